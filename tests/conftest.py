@@ -17,6 +17,11 @@ settings.load_profile("seeded")
 expect.set_options(timeout=int(os.environ.get("COURSE_TEST_WAIT", 90)) * 1000)
 
 
+def pytest_itemcollected(item):
+    if "browser" in getattr(item, "fixturenames", ()):
+        item.add_marker("browser")
+
+
 @pytest.fixture
 def t8():
     X = pd.DataFrame({"a": [0, 0, 0, 0, 1, 1, 1, 1], "b": [0, 1, 0, 1, 0, 1, 0, 1]})

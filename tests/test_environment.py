@@ -1,5 +1,6 @@
 """One lock feeds make, conda and Binder; CI and the hub are set up as the docs say."""
 
+import itertools
 import os
 import runpy
 import shutil
@@ -13,29 +14,42 @@ from packaging.requirements import Requirement
 from traitlets.config import Config
 
 from tools.binder import ROOT, environment
+from tools.check_wheels import PLATFORMS, PYTHONS, applies, pins
 
 LOCK = (ROOT / "requirements.txt").read_text()
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+EXTRAS = PROJECT["optional-dependencies"]
 
 
 def test_the_lock_satisfies_the_package_and_names_no_address():
-    pins = [Requirement(line) for line in LOCK.splitlines() if not line.startswith("#")]
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    for wanted in map(
-        Requirement, project["dependencies"] + project["optional-dependencies"]["dev"]
-    ):
-        versions = [next(iter(pin.specifier)).version for pin in pins if pin.name == wanted.name]
-        assert versions, f"{wanted.name} is not locked: run `make lock`."
-        assert all(version in wanted.specifier for version in versions)
+    for platform, python in itertools.product(PLATFORMS.values(), PYTHONS):
+        chosen = pins(platform, python)
+        versions = dict(pin.split("==") for pin in chosen)
+        assert len(versions) == len(chosen), "A library is locked twice."
+        for wanted in map(Requirement, PROJECT["dependencies"] + EXTRAS["dev"] + EXTRAS["test"]):
+            if applies(wanted, platform, python):
+                assert wanted.name in versions, f"{wanted.name} is not locked: run `make lock`."
+                assert versions[wanted.name] in wanted.specifier
     assert "://" not in LOCK
+
+
+def test_colab_satisfies_the_package_but_for_two_libraries_that_it_lacks():
+    lines = (ROOT / ".ci/colab.txt").read_text().splitlines()
+    colab = dict(line.split("==") for line in lines if not line.startswith("#"))
+    needs = map(Requirement, PROJECT["dependencies"])
+    needs = [r for r in needs if applies(r, PLATFORMS["Linux on x86-64"], "3.13")]
+    assert [r for r in needs if r.name in colab and colab[r.name] not in r.specifier] == []
+    assert {r.name for r in needs} - set(colab) == {"jupyterlab", "python-calamine"}
 
 
 def test_conda_and_binder_follow_the_lock():
     assert (ROOT / "binder/environment.yml").read_text() == environment(), "Run `make lock`."
     *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
-    *binder, pins = yaml.safe_load(environment())["dependencies"]
+    *binder, added = yaml.safe_load(environment())["dependencies"]
     assert conda == binder == ["python=3.11", "pip"]
     assert pip == {"pip": ["-r requirements.txt", "-e ."]}
-    assert all(pin in LOCK.splitlines() for pin in pins["pip"])
+    assert all(pin in LOCK.splitlines() for pin in added["pip"])
+    assert not [pin for pin in added["pip"] if pin.startswith(("jupyter", "notebook", "ipy"))]
 
 
 def test_importing_helpers_leaves_the_heavy_libraries_for_later():
@@ -75,7 +89,7 @@ def test_pip_is_never_given_a_shallow_repository(tmp_path):
         capture_output=True,
         text=True,
     )
-    assert result.stdout.split() == ["false", ".ci/environment", ".ci/run"]
+    assert result.stdout.split() == ["false", ".ci/colab.txt", ".ci/environment", ".ci/run"]
 
 
 def test_the_workflows_check_out_the_whole_history():

@@ -1,10 +1,17 @@
-"""Write binder/environment.yml from the lock. Binder ignores the files outside its folder."""
+"""Write binder/environment.yml from the lock. Binder ignores the files outside its folder.
 
+Binder installs it on top of an image that has its own Jupyter, whose parts pin one another. So the
+file names only the course's own libraries, and pip keeps whatever else the image has.
+"""
+
+import re
+import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+FROM_THE_IMAGE = {"ipython", "ipywidgets", "jupyterlab"}
 HEAD = """\
-# Written by `make lock` from requirements.txt.
+# Written by `make lock` from requirements.txt. Jupyter comes with repo2docker's base image.
 channels:
   - conda-forge
 dependencies:
@@ -14,10 +21,16 @@ dependencies:
 """
 
 
+def _name(requirement: str) -> str:
+    return re.split(r"[^\w.-]", requirement)[0]
+
+
 def environment() -> str:
     """The text of Binder's environment file."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    wanted = set(map(_name, project["dependencies"])) - FROM_THE_IMAGE
     lines = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
-    return HEAD + "".join(f"      - {line}\n" for line in lines if not line.startswith("#"))
+    return HEAD + "".join(f"      - {line}\n" for line in lines if _name(line) in wanted)
 
 
 if __name__ == "__main__":

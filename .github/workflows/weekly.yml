@@ -16,30 +16,32 @@ jobs:
       fail-fast: false
       matrix:
         include:
+          - { route: installed, python: "3.11" }
+          - { route: wheels, python: "3.11" }
           - { route: lock, python: "3.13" }
           - { route: newest, python: "3.12" }
           - { route: conda, python: "3.11" }
           - { route: binder, python: "3.11" }
           - { route: dockerfile, python: "3.11" }
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
       - if: matrix.route == 'conda' || matrix.route == 'binder'
-        uses: mamba-org/setup-micromamba@v2
+        uses: mamba-org/setup-micromamba@v3
       - run: .ci/environment ${{ matrix.route }}
 
   windows:
     runs-on: windows-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: python -m venv .venv
@@ -51,10 +53,10 @@ jobs:
     runs-on: macos-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - run: brew install libomp

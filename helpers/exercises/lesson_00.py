@@ -18,7 +18,7 @@ def cheapest_level() -> str:
     from helpers import load_rentals
 
     X, y = load_rentals()
-    return str(X["price"].groupby(y).median().idxmin())
+    return str(X["price"].groupby(y, observed=True).median().idxmin())
 
 
 def class_share(y: pd.Series, wanted: int | str) -> float:

@@ -72,14 +72,15 @@ def visibility_on_flights() -> Box:
     model = HistGradientBoostingClassifier(random_state=0).fit(X_train, y_train)
 
     # To draw: PartialDependenceDisplay.from_estimator(model, X_test, ["visib"], method="brute")
-    grid = {"visib": [1.0, 10.0]}
-    result = partial_dependence(model, X_test, ["visib"], custom_values=grid, method="brute")
-    print("Partial dependence:", result["average"][0].round(2))
+    result = partial_dependence(model, X_test, ["visib"], method="brute")
+    by_miles = dict(zip(result["grid_values"][0], result["average"][0], strict=True))
+    values = [by_miles[1], by_miles[10]]
+    print(f"Partial dependence: {values[0]:.2f} at 1 mile, and {values[1]:.2f} at 10 miles")
 
     flights = X_test.assign(predicted=model.predict_proba(X_test)[:, 1], late=y_test)
     for group in ["0.5 <= visib <= 1.5", "visib == 10"]:
         print(group, flights.query(group)[["predicted", "late", "humid"]].mean().round(2).to_dict())
-    return exercise("17.4").check(result["average"][0], model=model, train=X_train, test=X_test)
+    return exercise("17.4").check(values, model=model, train=X_train, test=X_test)
 
 
 _MILES = [1.0, 10.0]
@@ -92,10 +93,9 @@ def _dependence(work: Work) -> list[float]:
 def _by_default_method(work: Work) -> list[float]:
     from sklearn.inspection import partial_dependence
 
+    rows = work.test.assign(visib=np.resize(_MILES, len(work.test)))  # these two are then the grid
     try:
-        found = partial_dependence(
-            work.model, work.test, ["visib"], custom_values={"visib": _MILES}
-        )
+        found = partial_dependence(work.model, rows, ["visib"])
     except (TypeError, ValueError):  # not a model of scikit-learn's kind
         return []
     return found["average"][0].tolist()
@@ -202,9 +202,10 @@ EXERCISES = [
         read=_two_values,
         tolerance=0.012,  # a large sample of the rows comes this near
         hints=[
-            '`partial_dependence` takes `custom_values={"visib": [1.0, 10.0]}`, and '
+            "`visib` has few distinct values, so the grid of `partial_dependence` holds them all. "
             '`method="brute"` gives probabilities.',
-            '`result["average"][0]` holds the values. By hand, the first is '
+            '`result["grid_values"][0]` holds the miles, and `result["average"][0]` the value at '
+            "each. By hand, the value at 1 mile is "
             "`model.predict_proba(X_test.assign(visib=1.0))[:, 1].mean()`.",
         ],
         mistakes={

@@ -197,7 +197,7 @@ X_churn[["tenure", "contract", "internet_service", "monthly_charges"]].assign(y=
 # Do the features say anything about `y`? Take the contract.
 
 # %% fold="figure" alt="Bars of the share of customers who left: over 40% on a month-to-month contract, about 10% on a one-year contract, and a few per cent on a two-year contract."
-left = y_churn.groupby(X_churn["contract"]).mean()
+left = y_churn.groupby(X_churn["contract"], observed=True).mean()
 
 figure, ax = plt.subplots(figsize=(7.5, 2.4))
 bars = ax.barh(left.index, 100 * left, color=COLORS["churn"])
@@ -258,7 +258,7 @@ plt.show()
 # ### Exercise 00.2: a first guess about the flats
 #
 # Which level of interest goes with the lowest median price: `"low"`, `"medium"` or `"high"`? Decide
-# first, and check. <notebook>Then see for yourself, with `X_rentals["price"].groupby(y_rentals).median()`.</notebook>
+# first, and check. <notebook>Then see for yourself, with `X_rentals["price"].groupby(y_rentals, observed=True).median()`.</notebook>
 
 # %%
 prediction = ...

@@ -208,14 +208,16 @@ claim(
 # effect of one feature depends on the others, we say that they *interact*. The mean curve hides this.
 # (It also depends on the units: curves that are parallel in log-odds are not parallel in probability.)
 #
-# To get the numbers without a figure, call `partial_dependence`. `custom_values` sets the grid.
+# To get the numbers without a figure, call `partial_dependence`. `grid_resolution` is the size of the
+# grid. A feature with fewer distinct values than that has all of them on its grid. (From scikit-learn
+# 1.7 on, you can also choose the values yourself, with `custom_values={"price": [2000.0, 3000.0]}`.)
 
 # %%
 from sklearn.inspection import partial_dependence
 
-prices = {"price": [2000.0, 3000.0, 4000.0]}
-result = partial_dependence(boosted, some, ["price"], custom_values=prices, method="brute")
-pd.Series(result["average"][0], index=prices["price"]).round(2).to_frame("partial dependence")
+result = partial_dependence(boosted, some, ["price"], grid_resolution=4, method="brute")
+prices = result["grid_values"][0].round()
+pd.Series(result["average"][0], index=prices).round(2).to_frame("partial dependence")
 
 # %% [markdown]
 # > **Check the units.** `method="brute"` computes what we did by hand, in probability. Without it,
@@ -522,7 +524,7 @@ quiz("17")
 #    `HistGradientBoostingClassifier`.
 # 3. Draw the partial dependence on `visib` with `PartialDependenceDisplay`, on the test rows and in
 #    probability.
-# 4. With `partial_dependence`, compute its values at 1 mile and at 10 miles.
+# 4. With `partial_dependence`, compute its values, and pick those at 1 mile and at 10 miles.
 # 5. For your conclusion, form two groups of test flights: `visib` from 0.5 to 1.5, and `visib` equal to 10.
 #    Compare their mean predictions, and their mean humidity, `humid`.
 #

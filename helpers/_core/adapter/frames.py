@@ -35,6 +35,11 @@ def as_frame(X: Any, name: str = "X") -> pd.DataFrame:
     return X if isinstance(X, pd.DataFrame) else pd.DataFrame(X)
 
 
+def as_text(column: pd.Series) -> pd.Series:
+    """Each cell as text. A missing cell stays missing, where pandas 2 alone would write "nan"."""
+    return column.astype("str").where(column.notna())
+
+
 def has_names(X: Any) -> bool:
     """Whether a table's columns have names, and not only positions."""
     return isinstance(X, pd.DataFrame) or hasattr(X, "to_pandas")

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from helpers._core.adapter.frames import as_text
+
 MOST_ROWS = 5_000  # for each costly look at the columns
 MOST_COLUMNS = 100  # for the reference model, and for comparing text columns pair by pair
 LEAST_ROWS_TO_NAME = 20  # with fewer, any column may have no repeated value
@@ -21,7 +23,7 @@ def plain(X: pd.DataFrame) -> pd.DataFrame:
             cells = (
                 column
                 if isinstance(column.dtype, pd.StringDtype)
-                else column.astype(object).map(str, na_action="ignore").astype("str")
+                else as_text(column.astype(object).map(str, na_action="ignore"))
             )
             return cells.where(cells.str.strip() != "")
         return column
@@ -52,7 +54,7 @@ def as_numbers(column: pd.Series) -> pd.Series:
         return (column - column.min()) / pd.Timedelta(days=1)
     if is_quantity(column):
         return pd.to_numeric(column).astype(float).replace([np.inf, -np.inf], np.nan)
-    labels = column.astype("str")
+    labels = as_text(column)
     return labels.map(
         {label: code for code, label in enumerate(labels.value_counts().index)}
     ).astype(float)

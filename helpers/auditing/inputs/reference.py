@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import log_loss
 
+from helpers._core.adapter.frames import as_text
 from helpers.auditing.inputs.columns import MOST_COLUMNS, as_numbers, is_quantity
 from helpers.data.models import fit_xgboost
 from helpers.explaining.importances import xgboost_importances
@@ -17,7 +18,7 @@ _SIZES = [(2, 30), (3, 60), (5, 150)]  # depth and number of trees
 
 def held_out(y: pd.Series, groups: pd.Series | None = None) -> pd.Series:
     """Mark a random quarter of each class. The rows of a group stay on one side."""
-    units = y if groups is None else y.groupby(groups).first()
+    units = y if groups is None else y.groupby(groups, observed=True).first()
     shuffled = units.sample(frac=1, random_state=0)
     chosen = shuffled.groupby(shuffled).cumcount() % 4 == 1
     return chosen.reindex(y.index) if groups is None else groups.map(chosen)
@@ -35,7 +36,7 @@ def for_xgboost(X: pd.DataFrame, training: pd.Index) -> pd.DataFrame:
     def convert(column: pd.Series) -> pd.Series:
         if is_quantity(column):
             return as_numbers(column).clip(-1e38, 1e38)
-        labels = column.astype("str")
+        labels = as_text(column)
         common = list(labels[training].value_counts().index[:MOST_CATEGORIES])
         labels = labels.where(labels.isin(common) | labels.isna(), "(other)")
         known = sorted({*common, "(other)"})  # xgboost would garble any that are not ASCII
