@@ -168,11 +168,12 @@ def test_many_features_are_estimated_closely_and_reproducibly(monkeypatch):
 
 def test_values_that_do_not_add_up_give_way_to_a_route_that_does(rentals, monkeypatch):
     forest, X, _ = rentals
-    expected = explain(forest, X.head(2)).values
+    expected = explain(forest, X.head(2), background=X.head(2)).values
     monkeypatch.setattr(
         trees, "library_shap", lambda *given: (np.zeros((2, 5, *[5] * given[-1], 3)), np.zeros(3))
     )
-    np.testing.assert_allclose(explain(forest, X.head(2)).values, expected, atol=1e-12)
+    with pytest.warns(UserWarning, match="background="):
+        np.testing.assert_allclose(explain(forest, X.head(2)).values, expected, atol=1e-12)
     with pytest.raises(RuntimeError, match="miss the model's output"):
         explain_interactions(forest, X.head(2))
 

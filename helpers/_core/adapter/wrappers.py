@@ -3,7 +3,15 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-Library = Literal["scikit-learn trees", "xgboost", "lightgbm", "catboost", "other"]
+Library = Literal[
+    "scikit-learn trees",
+    "scikit-learn boosting",
+    "linear",
+    "xgboost",
+    "lightgbm",
+    "catboost",
+    "other",
+]
 
 
 def is_a(model: Any, *names: str) -> bool:
@@ -12,9 +20,13 @@ def is_a(model: Any, *names: str) -> bool:
 
 
 def library_of(classifier: Any) -> Library:
-    """Whose trees a classifier is made of, once out of its wrappers."""
+    """What a classifier is made of, once out of its wrappers."""
     if is_a(classifier, "DecisionTreeClassifier", "ForestClassifier"):
         return "scikit-learn trees"
+    if is_a(classifier, "GradientBoostingClassifier", "HistGradientBoostingClassifier"):
+        return "scikit-learn boosting"
+    if is_a(classifier, "LinearClassifierMixin"):
+        return "linear"
     if is_a(classifier, "XGBModel", "NamedXGBClassifier"):
         return "xgboost"
     if is_a(classifier, "LGBMModel"):

@@ -15,10 +15,11 @@ from helpers.auditing.inputs.case import Case
 from helpers.auditing.inputs.columns import MOST_COLUMNS, MOST_ROWS, per_class
 from helpers.explaining.importances import permutation_importances
 from helpers.explaining.reasons import reasons
-from helpers.explaining.shapley import explain, has_tree_route
+from helpers.explaining.shapley import explain, has_log_odds, own_units
 
 _GROUPED_FROM = 0.7
-_BACKGROUND_ROWS = 50
+_EXACT_ROWS = 2000
+_ESTIMATED_ROWS, _ESTIMATED_ROWS_IF_WIDE, _BACKGROUND_ROWS = 100, 10, 50
 
 
 @dataclass(frozen=True)
@@ -85,13 +86,18 @@ def share_out(case: Case, scores: Scores) -> Contributions:
     """SHAP values, on as many rows as the model's route makes cheap."""
     assert case.model is not None
     met, X = case.model, case.model.table
-    from_trees = has_tree_route(met.adapter, X.shape[1])
-    most = 1000 if case.kind == "table" else 300 if from_trees else 100
-    rows = X.sample(min(most if X.shape[1] <= MOST_COLUMNS else 10, len(X)), random_state=0)
-    others = None if from_trees else X.sample(min(_BACKGROUND_ROWS, len(X)), random_state=1)
+    units = own_units(met)
+    if units == "log-odds" and not has_log_odds(met):
+        units = None
+    most = _ESTIMATED_ROWS if X.shape[1] <= MOST_COLUMNS else _ESTIMATED_ROWS_IF_WIDE
+    rows = X.sample(min(_EXACT_ROWS if units else most, len(X)), random_state=0)
+    others = rows if units and met.adapter.library == "linear" else None
+    if not units:
+        others = X.sample(min(_BACKGROUND_ROWS, len(X)), random_state=1)
     found = explain(
         met.adapter.model,
         met.as_given(rows),
+        units=units or "probability",
         target=met.adapter.classes[case.positive],
         background=None if others is None else met.as_given(others),
     )
@@ -115,7 +121,7 @@ def _examples(
         [score.argmax(), abs(score - scores.threshold).argmin(), score.argmin()]
     ):
         flagged, place = bool(reaches(score[k], scores.threshold)), places[k]
-        sign, cells = 1 if flagged else -1, rows.astype(object).to_numpy()[k]
+        sign, cells = 1 if flagged else -1, rows.iloc[[k]].astype(object).to_numpy()[0]
         pushes = sign * values.to_numpy()[k]
         found = reasons(shap.Explanation(pushes, 0, cells, feature_names=list(map(str, rows))))
         told = found.assign(push=sign * found["push"])

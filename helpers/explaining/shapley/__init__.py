@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from helpers._core.adapter import Adapter, Meeting
-from helpers._core.adapter.boosters import predicting_trees
 from helpers._core.checks import warn
 from helpers._core.language import _, refusal, wrong_type
-from helpers.explaining.shapley import trees
 from helpers.explaining.shapley.any_model import LEAST_BACKGROUND, interventional_shap
+from helpers.explaining.shapley.log_odds import has_log_odds, raw_scores
+from helpers.explaining.shapley.routes import exact_shap, own_units
+from helpers.explaining.shapley.trees import Shares
 
 if TYPE_CHECKING:
     import shap
+
+__all__ = ["explain", "explain_interactions", "has_log_odds", "own_units"]
 
 
 class BackgroundWarning(UserWarning):
@@ -23,24 +25,29 @@ class BackgroundWarning(UserWarning):
 
 
 def explain(
-    model: Any, X: Any, *, target: Any = None, background: Any = None
+    model: Any, X: Any, *, target: Any = None, background: Any = None, units: str | None = None
 ) -> "shap.Explanation":
     """The SHAP values of a fitted classifier or pipeline, for each row of X.
 
     X is a pandas or polars table, an array or a sparse matrix. Columns are matched by name. The
     shape is (rows, features, classes), with the classes named and in `model.classes_` order, for
     two classes too; or (rows, features) when `target` names a class. Base value plus contributions
-    is checked to equal the model's output, whose units are in the result's `.units`: "log-odds"
-    (raw scores) for xgboost's trees, alone or in a pipeline, and "probability" for anything else.
+    is checked to equal the model's output, whose units are in the result's `.units`.
 
-    Without `background`, those trees and scikit-learn's trees and forests get path-dependent
-    TreeSHAP. In a pipeline, a column then gets the sum of the values of the columns made from it.
-    A pipeline with a step that may mix columns, such as a PCA, counts as any other model.
+    `units` is "probability" or "log-odds" (raw scores). Left out, it is "log-odds" for xgboost's
+    trees, alone or in a pipeline, and "probability" for anything else. Ask for "log-odds" with
+    LightGBM, CatBoost, scikit-learn's gradient boosting or a linear model: their values are then
+    exact, and far quicker.
+
+    Without `background`, scikit-learn's trees and forests get path-dependent TreeSHAP, and so do
+    boosted trees in log-odds. In a pipeline, a column then gets the sum of the values of the
+    columns made from it. A pipeline with a step that may mix columns, such as a PCA, counts as any
+    other model.
 
     With `background`, any model gets interventional values against those rows. Any other model
-    needs them, and warns if it must take 50 rows of X instead. The values are exact up to 8
-    features. Past 4 million predictions, the background is sampled, down to 50 rows, and more
-    than 8 features are estimated from random orders of arrival.
+    needs them, and warns if it must take 50 rows of X instead. The values are exact for a linear
+    model in log-odds, and otherwise up to 8 features. Past 4 million predictions, the background is
+    sampled, down to 50 rows, and more than 8 features are estimated from random orders of arrival.
 
     >>> from sklearn.tree import DecisionTreeClassifier
     >>> X = pd.DataFrame({"fee": [10, 10, 90, 90], "age": [30, 60, 30, 60]})
@@ -48,7 +55,7 @@ def explain(
     >>> explain(tree, X, target="churn").values[0].tolist()
     [-0.5, 0.0]
     """
-    return _explain(model, X, target, background, interactions=False)
+    return _explain(model, X, target, background, units, interactions=False)
 
 
 def explain_interactions(model: Any, X: Any, *, target: Any = None) -> "shap.Explanation":
@@ -57,20 +64,11 @@ def explain_interactions(model: Any, X: Any, *, target: Any = None) -> "shap.Exp
     Entry (i, j) is half the joint effect of two features, and (i, i) what feature i does alone.
     Summing over j gives the SHAP value of feature i.
     """
-    return _explain(model, X, target, None, interactions=True)
-
-
-def has_tree_route(adapter: Adapter, n_columns: int) -> bool:
-    """Whether the values can be read from the model's trees, which needs no background."""
-    if adapter.library == "xgboost":
-        readable = adapter.only_pipelines and predicting_trees(adapter.final) is not None
-    else:
-        readable = adapter.library == "scikit-learn trees"
-    return readable and adapter.trace(n_columns).origins is not None
+    return _explain(model, X, target, None, None, interactions=True)
 
 
 def _explain(
-    model: Any, X: Any, target: Any, background: Any, interactions: bool
+    model: Any, X: Any, target: Any, background: Any, units: str | None, interactions: bool
 ) -> "shap.Explanation":
     from helpers.explaining.shapley.result import Explanation
 
@@ -79,19 +77,20 @@ def _explain(
     met, classes = Meeting(adapter, X), adapter.classes
     table = met.table
     k = None if target is None else adapter.position_of(target)
-    from_trees = has_tree_route(adapter, table.shape[1])
-    if interactions and not from_trees:
-        raise wrong_type("Interaction values need a tree model whose columns are not mixed.")
-    raw = from_trees and adapter.library == "xgboost"
-
-    def output(rows: pd.DataFrame) -> Any:
-        return (
-            trees.xgboost_output(adapter.final, met.transformed(rows)) if raw else met.scores(rows)
+    units = _units(met, units)
+    raw, exact, linear = units == "log-odds", units == own_units(met), adapter.library == "linear"
+    if interactions and not exact:
+        raise wrong_type(
+            "Interaction values need a tree model of scikit-learn or xgboost, whose columns are "
+            "not mixed."
         )
 
-    def routes() -> Iterator[trees.Shares]:
-        if from_trees and background is None:
-            yield from _from_trees(met, interactions)
+    def output(rows: pd.DataFrame) -> Any:
+        return raw_scores(met, rows) if raw else met.scores(rows)
+
+    def routes() -> Iterator[Shares]:
+        if exact and (linear or background is None):
+            yield exact_shap(met, _background(met, background) if linear else None, interactions)
         if not interactions:
             used = adapter.used(table.shape[1])
             yield interventional_shap(output, table, _background(met, background), used)
@@ -115,24 +114,27 @@ def _explain(
     if k is not None:
         values, base, names = values[..., k], base[:, k], names[k]
     features = [str(name) for name in table.columns]
-    explanation = Explanation(
-        values, base, table.to_numpy(), feature_names=features, output_names=names
-    )
-    explanation.units = "log-odds" if raw else "probability"
+    # Beside whole numbers, pandas would turn a missing category into a huge one.
+    plain = {name: np.asarray(table[name]).dtype for name in table.select_dtypes("category")}
+    cells = (table.astype(plain) if plain else table).to_numpy()
+    explanation = Explanation(values, base, cells, feature_names=features, output_names=names)
+    explanation.units = units
     return explanation
 
 
-def _from_trees(met: Meeting, interactions: bool) -> Iterator[trees.Shares]:
-    """The last step's values, each given back to the user's column that it was made from."""
-    adapter, n_columns = met.adapter, met.table.shape[1]
-    routes = trees.xgboost_routes if adapter.library == "xgboost" else trees.forest_routes
-    credit = sparse.eye_array(n_columns, format="csr")[adapter.trace(n_columns).origins].T
-    for values, base in routes(adapter.final, met.transformed(met.table), interactions):
-        for axis in range(1, values.ndim - 1) if adapter.steps else ():
-            made = np.moveaxis(values, axis, 0)
-            summed = (credit @ made.reshape(len(made), -1)).reshape(n_columns, *made.shape[1:])
-            values = np.moveaxis(summed, 0, axis)
-        yield values, base
+def _units(met: Meeting, asked: str | None) -> str:
+    if asked is None:
+        xgboost = met.adapter.library == "xgboost" and met.adapter.only_pipelines
+        return "log-odds" if xgboost and own_units(met) else "probability"
+    if asked not in ("probability", "log-odds"):
+        raise refusal("units must be 'probability' or 'log-odds', not {asked!r}.", asked=asked)
+    if asked == "log-odds" and not has_log_odds(met):
+        raise refusal(
+            "This {kind} does not get its probabilities by adding up log-odds, as boosted trees "
+            "and a logistic regression do. Ask for units='probability'.",
+            kind=type(met.adapter.final).__name__,
+        )
+    return asked
 
 
 def _background(met: Meeting, background: Any) -> pd.DataFrame:

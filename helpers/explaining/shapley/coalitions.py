@@ -10,9 +10,6 @@ from helpers._core.parallel import in_threads
 from helpers.explaining.shapley.forest import FlatForest
 from helpers.explaining.shapley.weights import interaction_weights, shapley_weights
 
-# Bounds the memory, and the time that an interrupt waits for the coalition under way.
-_ROWS_AT_ONCE = 50_000
-
 
 def coalition_shap(
     trees: list[Any], X: NDArray[np.float32], used: NDArray[Any], interactions: bool
@@ -23,16 +20,13 @@ def coalition_shap(
     """
     weigh, order = (interaction_weights, 2) if interactions else (shapley_weights, 1)
     d, n_classes = len(used), trees[0].value.shape[2]
+    forest = FlatForest(trees, X, used)
+    total = np.zeros((*[d] * order, n_classes - 1, len(X)))
+    for known, value in enumerate(in_threads(forest.value, range(2**d), _("SHAP values"))):
+        total += weigh(known, d)[..., None, None] * value
     values = np.zeros((len(X), *[X.shape[1]] * order, n_classes))
-    for start in range(0, len(X), _ROWS_AT_ONCE):
-        rows = slice(start, start + _ROWS_AT_ONCE)
-        forest = FlatForest(trees, X[rows], used)
-        total = np.zeros((*[d] * order, n_classes - 1, len(X[rows])))
-        label = _("Rows from {start:,}: coalitions", start=start) if start else _("Coalitions")
-        for known, value in enumerate(in_threads(forest.value, range(2**d), label)):
-            total += weigh(known, d)[..., None, None] * value
-        cells: Any = (rows, *np.ix_(*[used] * order), slice(-1))
-        values[cells] = np.moveaxis(total, -1, 0)
+    cells: Any = (slice(None), *np.ix_(*[used] * order), slice(-1))
+    values[cells] = np.moveaxis(total, -1, 0)
     values[..., -1] = -values.sum(axis=-1)
     base = forest.means[forest.roots].sum(axis=0)
     return values, np.append(base, 1 - base.sum())

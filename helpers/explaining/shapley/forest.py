@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from helpers.explaining.shapley.kernel import add_trees, summarise_subtrees
+from helpers.explaining.shapley.rectangles import plane_value
 
 _NODE = np.dtype(
     [
@@ -21,6 +22,7 @@ _NODE = np.dtype(
     align=True,
 )
 _MOST_ROWS_WHEN_SWEEPING = 128
+_LEAST_ROWS_IN_A_PLANE = 1500
 
 
 class FlatForest:
@@ -60,18 +62,32 @@ class FlatForest:
     def value(self, known: int) -> NDArray[np.float64]:
         """The prediction per (class, row), knowing only the features whose bit is in `known`."""
         members = [j for j in range(len(self.n_ranks)) if known >> j & 1]
-        swept = max((j for j in members if j in self.complete), key=self.n_ranks.item, default=-1)
-        group, examples = self._distinct([j for j in members if j != swept])
-        if swept >= 0 and len(examples) <= _MOST_ROWS_WHEN_SWEEPING:
-            n_swept, position = self.n_ranks[swept], self.ranks[0, swept]
-        else:
-            group, examples = self._distinct(members)
-            swept, n_swept, position = -1, 1, 0
+        complete = sorted(set(members) & set(self.complete), key=self.n_ranks.item, reverse=True)
+        group, examples = self._distinct([j for j in members if j not in complete[:1]])
+        if complete and len(examples) <= _MOST_ROWS_WHEN_SWEEPING:
+            return self._walk(known, examples, complete[0])[:, group, self.ranks[0, complete[0]]]
 
-        steps = np.zeros((self.means.shape[1], len(examples), n_swept))
-        ranks = self.ranks.take(examples, axis=2)
+        group, examples = self._distinct(members)
+        values = np.empty((self.means.shape[1], len(examples)))
+        pair, left = complete[:2], np.ones(len(examples), bool)
+        if len(pair) == 2:
+            plane = self._distinct([j for j in members if j not in pair])[0][examples]
+            for large in np.flatnonzero(np.bincount(plane) >= _LEAST_ROWS_IN_A_PLANE):
+                inside = plane == large
+                ranks = self.ranks.take(examples[inside], axis=2)
+                values[:, inside] = plane_value(
+                    self.roots, self.nodes, self.means, known, pair, ranks
+                )
+                left &= ~inside
+        values[:, left] = self._walk(known, examples[left])[..., 0]
+        return values[:, group]
+
+    def _walk(self, known: int, rows: NDArray[Any], swept: int = -1) -> NDArray[np.float64]:
+        """The prediction per (class, row, rank of the swept feature)."""
+        steps = np.zeros((self.means.shape[1], len(rows), 1 if swept < 0 else self.n_ranks[swept]))
+        ranks = self.ranks.take(rows, axis=2)
         add_trees(self.roots, self.nodes, self.means, known, swept, ranks, steps)
-        return steps.cumsum(axis=2, out=steps)[:, group, position]
+        return steps.cumsum(axis=2, out=steps)
 
     def _distinct(self, members: list[int]) -> tuple[NDArray[Any], NDArray[Any]]:
         """Group the rows that agree on these features: each row's group, and a row of each."""

@@ -1,6 +1,7 @@
-"""Shapley's formula, as a weight for each coalition. A coalition has one bit per feature."""
+"""Shapley's formula, as weights of coalitions (one bit per feature) or of points of an integral."""
 
-from math import comb
+from functools import cache
+from math import ceil, comb, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,3 +22,15 @@ def interaction_weights(known: int, d: int) -> NDArray[np.float64]:
             inside = (known >> i & 1) + (known >> j & 1)
             weights[i, j] = (-1) ** inside / (2 * (d - 1) * comb(d - 2, known.bit_count() - inside))
     return weights + np.diag(shapley_weights(known, d) - weights.sum(axis=1))
+
+
+@cache
+def gauss_legendre(n_features: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Points between 0 and 1 and their weights, for paths that meet up to so many features.
+
+    The integrand is then a polynomial of a lower degree, so half as many points are exact. Past 40
+    features, fewer bring the error under that of rounding: it falls as exp(-4 points^2 / features).
+    """
+    n_points = max(1, min(ceil(n_features / 2), ceil(sqrt(10 * n_features))))
+    points, weights = np.polynomial.legendre.leggauss(n_points)
+    return (points + 1) / 2, weights / 2

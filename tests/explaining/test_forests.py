@@ -1,8 +1,9 @@
-"""The fast exact path, against brute force and against shap."""
+"""A forest's exact routes, against brute force, shap and exact fractions."""
 
 import itertools
 import math
 import time
+from fractions import Fraction
 from unittest import mock
 
 import numpy as np
@@ -15,13 +16,13 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from helpers import explain, explain_interactions, fit_forest, simulate_rentals
 from helpers._core.parallel import in_threads
-from helpers.explaining.shapley import coalitions, forest, quadrature, trees
+from helpers.explaining.shapley import coalitions, forest, quadrature, routes, trees
 
 
-def by_route(fast, function, model, X):
+def by_route(route, function, model, X):
     with (
-        mock.patch.object(trees, "coalitions_win", return_value=fast),
-        mock.patch.object(quadrature, "quadrature_shap", None),  # it would hide a fault
+        mock.patch.object(trees, "quickest", return_value=route),
+        mock.patch("helpers.explaining.shapley.interventional_shap", None),  # it would hide a fault
     ):
         return function(model, X)
 
@@ -97,30 +98,88 @@ def fitted_cases(draw):
 
 
 @settings(max_examples=200)
-@given(fitted_cases(), st.sampled_from([0, 2, 128]))
-def test_all_routes_equal_brute_force(case, sweep_limit):
+@given(fitted_cases(), st.sampled_from([0, 2, 128]), st.sampled_from([1, 3, 1500]))
+def test_all_routes_equal_brute_force(case, sweep_limit, plane_limit):
     model, rows = case
     expected = [brute_force(model, row) for row in rows]
-    with mock.patch.object(forest, "_MOST_ROWS_WHEN_SWEEPING", sweep_limit):
-        for fast in (True, False):
-            found = by_route(fast, explain, model, rows).values
-            np.testing.assert_allclose(found, expected, rtol=0, atol=1e-9, err_msg=f"{fast=}")
-    members = [member.tree_ for member in getattr(model, "estimators_", [model])]
-    found, _ = quadrature.quadrature_shap(members, rows.astype(np.float32))
-    np.testing.assert_allclose(found, expected, rtol=0, atol=1e-9)
+    limits = {"_MOST_ROWS_WHEN_SWEEPING": sweep_limit, "_LEAST_ROWS_IN_A_PLANE": plane_limit}
+    with mock.patch.multiple(forest, **limits):
+        for route in ("coalitions", "quadrature", "shap"):
+            found = by_route(route, explain, model, rows).values
+            np.testing.assert_allclose(found, expected, rtol=0, atol=1e-9, err_msg=route)
+
+
+@pytest.mark.parametrize("kind", [RandomForestClassifier, ExtraTreesClassifier])
+def test_a_wide_forest_with_holes_equals_shap_in_many_tasks(kind, monkeypatch):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1200, 30))
+    y = np.digitize(X[:, :9].sum(axis=1), [-2, 0, 2])
+    X[rng.random(X.shape) < 0.1] = np.nan
+    model = kind(5, max_depth=18, random_state=0).fit(X[:1000], y[:1000])
+    monkeypatch.setattr(quadrature, "_ROWS_AT_ONCE", 70)
+    monkeypatch.setattr(quadrature, "_TASK", 100_000)
+    found = by_route("quadrature", explain, model, X[1000:]).values
+    expected = shap.TreeExplainer(model).shap_values(X[1000:])
+    np.testing.assert_allclose(found, expected, rtol=0, atol=1e-10)
+
+
+def in_fractions(tree, row):
+    """The first class's values. A leaf's game is a product, so it counts coalitions by size."""
+    values = [Fraction(0)] * len(row)
+
+    def visit(node, path):
+        left, right, j = tree.children_left[node], tree.children_right[node], tree.feature[node]
+        if left >= 0:
+            known, unknown = path.get(j, (1, 1))
+            for child, goes in zip(
+                (left, right), np.array([1, -1]) * (tree.threshold[node] - row[j]) > 0, strict=True
+            ):
+                share = Fraction(int(tree.n_node_samples[child]), int(tree.n_node_samples[node]))
+                visit(child, path | {j: (known * int(goes), unknown * share)})
+        elif tree.value[node, 0, 0]:
+            by_size = [Fraction(tree.value[node, 0, 0])]
+            for known, unknown in path.values():
+                by_size = [
+                    a * unknown + b * known
+                    for a, b in zip([*by_size, 0], [0, *by_size], strict=True)
+                ]
+            d = len(path)
+            for j, (known, unknown) in path.items():
+                without = 0
+                for size in range(d):
+                    without = (by_size[size] - known * without) / unknown
+                    values[j] += (known - unknown) * without / (d * math.comb(d - 1, size))
+
+    visit(0, {})
+    return [float(value) for value in values]
+
+
+def test_a_very_deep_tree_equals_exact_fractions():
+    rng = np.random.default_rng(0)
+    towns = np.eye(70)[rng.integers(0, 70, 1500)]
+    model = DecisionTreeClassifier(random_state=0).fit(towns, rng.random(1500) < 0.3)
+    assert model.get_depth() > 55
+    rows = towns[np.ravel(model.decision_path(towns).sum(axis=1)).argsort()[[-1]]]
+    expected = [in_fractions(model.tree_, row) for row in rows]
+    np.testing.assert_allclose(explain(model, rows).values[..., 0], expected, rtol=0, atol=1e-14)
+    assert np.abs(expected).max() > 1e-3
 
 
 @given(fitted_cases())
 def test_interactions_equal_shaps(case):
-    fast, library = (by_route(fast, explain_interactions, *case).values for fast in (True, False))
+    fast, library = (
+        by_route(fast, explain_interactions, *case).values for fast in ("coalitions", "shap")
+    )
     np.testing.assert_allclose(fast, library, rtol=0, atol=1e-9)
 
 
 def test_a_rental_forest_takes_the_fast_path_in_chunks_and_equals_shap(monkeypatch):
-    X, y = simulate_rentals(3000)
+    X, y = simulate_rentals(3200)
     model = fit_forest(X, y, n_estimators=5)
     monkeypatch.setattr(trees, "library_shap", None)
-    monkeypatch.setattr(coalitions, "_ROWS_AT_ONCE", 1300)
+    monkeypatch.setattr(routes, "_ROWS_AT_ONCE", 1600)
+    monkeypatch.setattr(forest, "_LEAST_ROWS_IN_A_PLANE", 100)
+    monkeypatch.setattr(quadrature, "quadrature_shap", None)
     expected = shap.TreeExplainer(model).shap_values(X[::10])
     np.testing.assert_allclose(explain(model, X).values[::10], expected, rtol=0, atol=1e-9)
 
@@ -130,20 +189,23 @@ def test_without_a_compiler_shap_does_the_work(monkeypatch):
     model = fit_forest(X, y, n_estimators=2)
     monkeypatch.setattr("numba.config.DISABLE_JIT", True)
     monkeypatch.setattr(coalitions, "coalition_shap", None)
-    assert by_route(True, explain, model, X).shape == (60, 5, 3)
+    assert by_route("coalitions", explain, model, X).shape == (60, 5, 3)
 
 
 @pytest.mark.parametrize(
-    ("n_features", "n_rows", "n_nodes", "wins"),
+    ("n_features", "n_rows", "n_nodes", "depth", "pairs", "route"),
     [
-        (5, 16_287, 1_500_000, True),
-        (5, 1, 1_500_000, False),
-        (30, 10**6, 10**6, False),
-        (2, 8, 3, False),
+        (5, 16_287, 1_500_000, 40, False, "coalitions"),
+        (5, 100, 1_500_000, 40, False, "quadrature"),
+        (30, 10**6, 10**6, 40, False, "quadrature"),
+        (100, 1, 200, 100, False, "quadrature"),
+        (2, 8, 3, 1, False, "shap"),
+        (8, 2000, 10**6, 40, True, "coalitions"),
+        (30, 2000, 10**6, 40, True, "shap"),
     ],
 )
-def test_the_rule(n_features, n_rows, n_nodes, wins):
-    assert trees.coalitions_win(n_features, n_rows, n_nodes) == wins
+def test_the_rule(n_features, n_rows, n_nodes, depth, pairs, route):
+    assert trees.quickest(n_features, n_rows, n_nodes, depth, pairs) == route
 
 
 def test_an_interrupt_drops_the_work_not_yet_begun():

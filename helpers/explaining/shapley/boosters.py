@@ -1,0 +1,69 @@
+"""TreeSHAP for xgboost, LightGBM and CatBoost, each by its own routine, in log-odds."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from helpers._core.adapter.boosters import plain_xgboost, predicting_trees
+from helpers._core.language import _
+from helpers._core.parallel import in_threads
+from helpers.explaining.shapley.log_odds import two_classes, xgboost_input
+from helpers.explaining.shapley.trees import Shares
+
+
+def xgboost_shap(model: Any, X: Any, interactions: bool) -> Shares:
+    import xgboost
+
+    missing, booster = plain_xgboost(model).missing, predicting_trees(model)
+    assert booster is not None
+    matrix = xgboost.DMatrix(xgboost_input(model, X), missing=missing, enable_categorical=True)
+    kind = {"pred_interactions" if interactions else "pred_contribs": True}
+
+    def compute(rows: list[int]) -> NDArray[Any]:
+        part = matrix.slice(rows)
+        return booster.predict(part, strict_shape=True, validate_features=False, **kind)
+
+    return _in_batches(compute, matrix.num_row(), 500)
+
+
+def lightgbm_shap(model: Any, X: Any) -> Shares:
+    from sklearn.utils import _safe_indexing  # documented, despite its name
+
+    def compute(rows: list[int]) -> NDArray[Any]:
+        found = model.predict(_safe_indexing(X, rows), pred_contrib=True)
+        if sparse.issparse(X):
+            found = (sparse.hstack(found) if isinstance(found, list) else found).toarray()
+        return found.reshape(len(rows), -1, X.shape[1] + 1)
+
+    return _in_batches(compute, X.shape[0], 500)
+
+
+def catboost_shap(model: Any, X: Any) -> Shares:
+    import catboost
+    from sklearn.utils import _safe_indexing
+
+    kinds = {
+        "cat_features": model.get_cat_feature_indices(),
+        "text_features": model.get_text_feature_indices(),
+        "embedding_features": model.get_embedding_feature_indices(),
+    }
+
+    def compute(rows: list[int]) -> NDArray[Any]:
+        pool = catboost.Pool(_safe_indexing(X, rows), **kinds)
+        found = model.get_feature_importance(pool, type="ShapValues")
+        return found.reshape(len(rows), -1, X.shape[1] + 1)
+
+    return _in_batches(compute, X.shape[0], 5000)  # at each call, it first goes over every leaf
+
+
+def _in_batches(compute: Callable[[list[int]], NDArray[Any]], n_rows: int, size: int) -> Shares:
+    """`compute` gives (rows, outputs, features[, features]), with the base as a last feature."""
+    batches = [list(range(start, min(start + size, n_rows))) for start in range(0, n_rows, size)]
+    parts = np.concatenate(list(in_threads(compute, batches, _("SHAP values"), parallel=False)))
+    parts = two_classes(np.moveaxis(parts, 1, -1))
+    if parts.ndim == 4:
+        return parts[:, :-1, :-1], parts[:, -1, -1]
+    return parts[:, :-1], parts[:, -1]

@@ -1,0 +1,160 @@
+"""The inner loop of the quadrature: one walk round a tree, for a block of rows at a time.
+
+Let each feature be known with probability t, on its own. A row then goes down the tree at random:
+its own way at a split on a known feature, and as the training rows did at any other. The SHAP value
+of a feature is the integral, for t from 0 to 1, of how fast the mean prediction grows with that
+feature's probability of being known (Owen, 1972). It is a sum over the splits on the feature:
+
+    chance to reach the split x growth of the chance to go left x (mean on the left - on the right)
+
+Say that a share s of the training rows went left, and that a share w passed the splits above on the
+same feature. If the row fails one of those, it can only be here with the feature unknown, and goes
+left with chance s. Otherwise the feature is known with chance k = t / (t + w (1 - t)), and the row
+goes left with chance s + k u, where its lean u is 1 - s if its own way is left, and -s if not.
+
+Every number is a chance or a mean of leaves, so none grows with the depth.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from helpers.explaining.shapley.lanes import as_lanes, everywhere, if_above
+
+Array = NDArray[Any]
+
+MISSING = np.inf  # stands for a missing value in the rows
+_LARGEST = 1e300
+SPLIT = np.dtype(
+    [
+        *[(name, "f8") for name in ("low", "cut", "high")],  # rows in (low, high] pass those above
+        ("share", "f8"),  # s
+        ("passed", "f8"),  # w
+        ("missing_lean", "f8"),
+        ("arrival", "f8"),  # the share of the parent's training rows that came here
+        ("side", "f8"),  # 1 on the parent's left, and -1 on its right
+        *[(name, "u4") for name in ("feature", "parent")],
+        *[(name, "u4") for name in ("left", "right")],  # the leaf on that side, or 0 for a split
+        ("ends", "u4"),  # how many splits have nothing left to visit once this one is entered
+    ],
+    align=True,
+)
+
+
+@njit(nogil=True, cache=True)
+def lay_out(
+    left: Array, right: Array, feature: Array, cut: Array, missing_left: Array, cover: Array
+) -> tuple[Array, int]:
+    """A tree's splits in the order of the walk, and the most features on the way to one leaf."""
+    splits = np.zeros(len(left) // 2, SPLIT)
+    distinct = np.zeros(len(splits), np.int64)
+    stack = [(0, 0, 1.0)]
+    for i in range(len(splits)):
+        split = splits[i]
+        node, split.parent, split.side = stack.pop()
+        split.feature, split.share = feature[node], cover[left[node]] / cover[node]
+        parent = splits[split.parent]
+        split.arrival = parent.share if split.side > 0 else 1 - parent.share
+
+        below = i  # climbs until its parent is the last split on the same feature
+        while below > 0 and splits[splits[below].parent].feature != split.feature:
+            below = np.int64(splits[below].parent)
+        distinct[i] = distinct[split.parent] + (below == 0)
+        split.low, split.high, split.passed, missing_passes = -np.inf, _LARGEST, 1.0, True
+        if below > 0:
+            branch, last = splits[below], splits[splits[below].parent]
+            split.low, split.high = (
+                (last.low, last.cut) if branch.side > 0 else (last.cut, last.high)
+            )
+            split.passed = last.passed * branch.arrival
+            missing_passes = last.missing_lean * branch.side > 0
+        split.cut = min(max(cut[node], split.low), split.high)
+        split.missing_lean = missing_passes * (missing_left[node] - split.share)
+
+        split.left = left[node] if left[left[node]] < 0 else 0
+        split.right = right[node] if left[right[node]] < 0 else 0
+        if split.right == 0:
+            stack.append((right[node], i, -1.0))
+        if split.left == 0:
+            stack.append((left[node], i, 1.0))
+        if split.left and split.right:
+            below, split.ends = i, 1
+            while below > 0 and (splits[below].side < 0 or splits[splits[below].parent].right):
+                below = np.int64(splits[below].parent)
+                split.ends += 1
+    return splits, distinct.max()
+
+
+@njit(nogil=True, cache=True, error_model="numpy")
+def add_tree(
+    splits: Array, leaves: Array, known: Array, growth: Array, X: Array, values: Array, room: Array
+) -> None:
+    """Add the tree's SHAP values to `values[block, feature, class]`, for `X[block, feature]`.
+
+    `known[split, point]` is k, and `growth` is its derivative times the point's weight. On the way
+    down, `reach` holds the chance to reach each level. On the way up, `means` is a stack of the
+    mean predictions of finished branches. A leaf's mean is a plain number, and is never stacked.
+    """
+    n_points, n_classes = known.shape[1], leaves.shape[1]
+    size = n_points * n_classes
+    leans, reach, means = as_lanes(room[0]), as_lanes(room[1]), as_lanes(room[2])
+    for p in range(n_points):
+        reach[p] = everywhere(1.0)
+    for block in range(len(X)):
+        x, found = as_lanes(X[block]), as_lanes(values[block])
+        level, top = 0, 0
+        for entered in range(len(splits)):
+            i = np.uint32(entered)
+            split = splits[i]
+            if level > 0:
+                share, lean, up = split.arrival, split.side * leans[level - 1], split.parent
+                here = level * n_points
+                for p in range(n_points):
+                    reach[here + p] = reach[here - n_points + p] * (share + known[up, p] * lean)
+            column = x[split.feature]
+            lean = if_above(column, split.low, 1 - split.share, 0.0)
+            lean = if_above(column, split.cut, -split.share, lean)
+            lean = if_above(column, split.high, 0.0, lean)
+            leans[level] = if_above(column, _LARGEST, split.missing_lean, lean)
+            for _ in range(split.ends):
+                split, lean, here = splits[i], leans[level], level * n_points
+                share, cell = split.share, split.feature * n_classes
+                if split.left and split.right:
+                    gain = everywhere(0.0)
+                    for p in range(n_points):
+                        gain = gain + growth[i, p] * reach[here + p]
+                    gain = gain * lean
+                    for k in range(n_classes):
+                        low = leaves[split.right, k]
+                        step = leaves[split.left, k] - low
+                        for p in range(n_points):
+                            means[top + p] = low + share * step + known[i, p] * step * lean
+                        found[cell + k] = found[cell + k] + gain * step
+                        top += n_points
+                elif split.left or split.right:  # as if the one leaf were on the right
+                    top -= size
+                    if split.left:
+                        share, lean = 1 - share, -1.0 * lean
+                    for k in range(n_classes):
+                        leaf, gain = leaves[np.uint32(split.left + split.right), k], everywhere(0.0)
+                        for p in range(n_points):
+                            gap = means[top + p] - leaf
+                            gain = gain + growth[i, p] * reach[here + p] * gap
+                            means[top + p] = leaf + (share + known[i, p] * lean) * gap
+                        found[cell + k] = found[cell + k] + gain * lean
+                        top += n_points
+                else:
+                    top -= 2 * size
+                    for k in range(n_classes):
+                        gain = everywhere(0.0)
+                        for p in range(n_points):
+                            on_right = means[top + size + p]
+                            gap = means[top + p] - on_right
+                            gain = gain + growth[i, p] * reach[here + p] * gap
+                            means[top + p] = on_right + (share + known[i, p] * lean) * gap
+                        found[cell + k] = found[cell + k] + gain * lean
+                        top += n_points
+                level, i = level - 1, split.parent
+            level += 1
