@@ -8,6 +8,8 @@ dependencies:
       - beautifulsoup4==4.15.0
       - jinja2==3.1.6
       - joblib==1.6.0
+      - llvmlite==0.45.1 ; platform_machine == 'x86_64' and sys_platform == 'darwin'
+      - llvmlite==0.50.0 ; platform_machine != 'x86_64' or sys_platform != 'darwin'
       - matplotlib==3.11.2
       - nbformat==5.11.1
       - numba==0.62.1 ; platform_machine == 'x86_64' and sys_platform == 'darwin'
