@@ -9,8 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from helpers._core.checks import error_costs, finite_numbers, is_positive, same_rows, whole_number
 from helpers._core.language import refusal
-from helpers.metrics.intervals import Measure, group_numbers, warn_if_few, widened
+from helpers.metrics.intervals import Measure, group_numbers, warn_if_few
 from helpers.metrics.resampling import unit_bootstrap
+
+_MOST_COLUMNS = 1_500  # more than for one model, since two can differ by very little
 
 
 def compare_scores(
@@ -30,6 +32,7 @@ def compare_scores(
     `value` is that difference, and `low` and `high` its 95% interval from a paired bootstrap. The
     columns `first` and `second` hold each model's own metrics. `threshold` can be a pair, one for
     each model. Where the two models differ on only a handful of rows, the interval is too narrow.
+    Over 5,000 rows or groups are drawn in 5,000 random lots, which matters less than the seed does.
 
     >>> y = [0, 0, 1, 1] * 10
     >>> table = compare_scores(y, [0.1, 0.6, 0.7, 0.9] * 10, [0.1, 0.2, 0.7, 0.9] * 10)
@@ -47,16 +50,16 @@ def compare_scores(
     options = whole_number(n_resamples, "n_resamples", 2), random_state
     units, prices = group_numbers(groups, y_true), error_costs(costs)
     warn_if_few(positive)
-    a, b = (Measure(positive, *pair, prices) for pair in zip(scorings, thresholds, strict=True))
+    pairs = zip(scorings, thresholds, strict=True)
+    a, b = (Measure(positive, *pair, prices, _MOST_COLUMNS) for pair in pairs)
 
-    def ends(units: NDArray[np.integer]) -> NDArray:
-        scores = [a.scores, b.scores]
-        return unit_bootstrap(positive, scores, units, lambda x, y: b(*y) - a(*x), *options)
+    def ends(units: NDArray[np.integer] | None) -> NDArray:
+        return unit_bootstrap([a.tally, b.tally], units, lambda x, y: b(*y) - a(*x), *options)
 
     own = pd.DataFrame({"first": a.values, "second": b.values})
     gain = own["second"] - own["first"]
-    table = pd.DataFrame({"value": gain, "low": gain, "high": gain, "method": "paired bootstrap"})
-    table = widened(table, *ends(np.arange(len(positive))))
-    if units is not None:
-        table = widened(table, *ends(units)).assign(method="paired group bootstrap")
-    return table.join(own).drop(index="positive_rate").rename_axis("metric")
+    covered = np.vstack([gain, ends(None), *([] if units is None else ends(units))])
+    method = "paired bootstrap" if units is None else "paired group bootstrap"
+    low, high = np.fmin.reduce(covered), np.fmax.reduce(covered)
+    table = pd.DataFrame({"value": gain, "low": low, "high": high, "method": method, **own})
+    return table.drop(index="positive_rate").rename_axis("metric")

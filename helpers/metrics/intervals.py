@@ -1,6 +1,6 @@
 """How far a metric or a curve could move with another test set of the same size."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,20 +12,13 @@ from helpers._core.checks import (
     error_costs,
     listing,
     one_column,
-    reaches,
     same_rows,
     scored_rows,
     warn,
     whole_number,
 )
 from helpers._core.language import _, refusal
-from helpers.metrics.resampling import (
-    bootstrap,
-    coarsened,
-    counts_by_score,
-    flagged_so_far,
-    unit_bootstrap,
-)
+from helpers.metrics.resampling import MOST_COLUMNS, Tally, bootstrap, unit_bootstrap
 from helpers.metrics.thresholds import cell_metrics
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many standard deviations
@@ -33,6 +26,7 @@ _TOO_FEW_ROWS = 10  # in a class: under this, warn
 _TOO_FEW_GROUPS = 10
 _ENOUGH_ROWS = 50  # in each class, for the plain bootstrap
 _ENOUGH_CASES = 5  # of each outcome, likewise
+_AREAS = ("roc_auc", "average_precision")
 _CURVES = {
     "roc": ("false_positive_rate", "recall"),
     "pr": ("recall", "precision"),
@@ -84,30 +78,42 @@ def metric_intervals(
     `costs={"fp": 1, "fn": 4}` adds `cost`, the mean cost of the errors per row. The model is taken
     to be fixed, and the rows or groups to be independent. With under 10 rows in a class, or under
     10 groups, a warning says that the intervals are rough.
+
+    Values are exact. For the intervals of a large sample, close scores are resampled together, and
+    over 5,000 groups are drawn in 5,000 random lots. Both matter less than the seed does.
     """
     positive, scores = scored_rows(y_true, y_score, pos_label)
     options = whole_number(n_resamples, "n_resamples", 2), random_state
     units = group_numbers(groups, y_true)
     warn_if_few(positive)
-    table = intervals_of(positive, scores, threshold, units, error_costs(costs), *options)
-    return table.drop(index="positive_rate")
+    measure = Measure(positive, scores, threshold, error_costs(costs))
+    rows = intervals_of(measure, measure.values.keys() - {"positive_rate"}, units, *options)
+    table = pd.DataFrame.from_dict(rows, "index", columns=["value", "low", "high", "method"])
+    return table.rename_axis("metric")
 
 
 class Measure:
     """Every metric of some scores at a threshold: on all the rows, and on a resample of them."""
 
     def __init__(
-        self, positive: NDArray, scores: NDArray, threshold: float, costs: dict[str, float] | None
+        self,
+        positive: NDArray[np.bool_],
+        scores: NDArray[np.floating],
+        threshold: float,
+        costs: dict[str, float] | None,
+        most_columns: int = MOST_COLUMNS,
     ) -> None:
-        self._costs = costs
-        self.scores = coarsened(positive, scores, reaches(scores, threshold))
-        self.counts, levels = counts_by_score(positive, self.scores)
-        self._flagged = 1 + np.count_nonzero(reaches(levels, threshold))
-        exact = _areas(*flagged_so_far(counts_by_score(positive, scores)[0]))
-        self.values = self._named(*flagged_so_far(self.counts)) | exact
+        exact = Tally.of(positive, scores).merged(threshold)
+        self.tally = exact.pooled(threshold, most_columns)
+        self._costs, self._flagged = costs, 1 + self.tally.above(threshold)
+        pooled = self._named(*self.tally.so_far)
+        self.values = pooled | _areas(*exact.so_far)
+        self._shifts = {name: self.values[name] - pooled[name] for name in _AREAS}
 
     def __call__(self, fp: NDArray, tp: NDArray) -> NDArray:
-        return np.array(list(self._named(fp, tp).values()))
+        named = self._named(fp, tp)
+        named |= {name: (named[name] + shift).clip(0, 1) for name, shift in self._shifts.items()}
+        return np.array(list(named.values()))
 
     def cells(self, fp: NDArray, tp: NDArray) -> tuple[Any, Any, Any, Any]:
         """TP, FP, FN and TN."""
@@ -123,49 +129,50 @@ class Measure:
 
 
 def intervals_of(
-    positive: NDArray[np.bool_],
-    scores: NDArray[np.floating],
-    threshold: float,
+    measure: Measure,
+    names: Collection[str],
     units: NDArray[np.integer] | None,
-    costs: dict[str, float] | None,
     n_resamples: int,
     random_state: int,
-) -> pd.DataFrame:
-    """`metric_intervals` from checked input, with the positive rate too."""
-    measure, options = Measure(positive, scores, threshold, costs), (n_resamples, random_state)
-    counts, values = measure.counts, measure.values
-    tp, fp, fn, tn = measure.cells(*flagged_so_far(counts))
+) -> dict[str, tuple[float, float, float, str]]:
+    """The rows of `metric_intervals` with these names. "positive_rate" can be one of them."""
+    tally, values, options = measure.tally, measure.values, (n_resamples, random_state)
+    tp, fp, fn, tn = measure.cells(*tally.so_far)
     shares = {
-        "accuracy": (tp + tn, len(scores)),
-        "precision": (tp, tp + fp),
-        "recall": (tp, tp + fn),
-        "specificity": (tn, tn + fp),
-        "positive_rate": (tp + fn, len(scores)),
+        "accuracy": (tp + tn, fp + fn),
+        "precision": (tp, fp),
+        "recall": (tp, fn),
+        "specificity": (tn, fp),
+        "positive_rate": (tp + fn, tn + fp),
     }
-    few = counts.sum(axis=1).min() < _ENOUGH_ROWS or min(tp, fp, fn, tn) < _ENOUGH_CASES
-    padded = dict.fromkeys(values.keys() - shares.keys(), few)
-    padded |= {name: _thin(counts, values[name]) for name in ("roc_auc", "average_precision")}
+    hits, misses = np.transpose(list(shares.values()))
+    wilson = dict(zip(shares, np.transpose(wilson_interval(hits, hits + misses)), strict=True))
+    few = min(tp + fn, tn + fp) < _ENOUGH_ROWS or min(tp, fp, fn, tn) < _ENOUGH_CASES
+    padded = {
+        name: _thin(tally.counts, values[name]) if name in _AREAS else few
+        for name in names
+        if name not in shares
+    }
     resampled = {
-        pad: bootstrap(counts, measure, *options, padded=pad) for pad in set(padded.values())
+        pad: bootstrap(tally.counts, measure, *options, padded=pad) for pad in set(padded.values())
     }
+    if units is not None:
+        wider = unit_bootstrap([tally], units, lambda drawn: measure(*drawn), *options)
     rows = {}
     for position, (name, value) in enumerate(values.items()):
+        if name not in names:
+            continue
         if name in shares:
-            ends, method = wilson_interval(*shares[name]), "Wilson"
+            ends, method = wilson[name], "Wilson"
         else:
-            ends = tuple(resampled[padded[name]][:, position])
+            ends = resampled[padded[name]][:, position]
             method = "padded bootstrap" if padded[name] else "bootstrap"
-        rows[name] = value, *_around(value, *ends), method
-    table = pd.DataFrame.from_dict(rows, "index", columns=["value", "low", "high", "method"])
-    if units is not None:
-        wider = unit_bootstrap(positive, [measure.scores], units, lambda d: measure(*d), *options)
-        table = widened(table, *wider).assign(method="group bootstrap")
-    return table.rename_axis("metric")
-
-
-def widened(table: pd.DataFrame, low: NDArray, high: NDArray) -> pd.DataFrame:
-    """A table whose intervals also cover these."""
-    return table.assign(low=np.fmin(table["low"], low), high=np.fmax(table["high"], high))
+        low, high = _around(value, *ends)
+        if units is not None:
+            low, high = np.fmin(low, wider[0, position]), np.fmax(high, wider[1, position])
+            method = "group bootstrap"
+        rows[name] = value, low, high, method
+    return rows
 
 
 def group_numbers(groups: ArrayLike | None, y_true: ArrayLike) -> NDArray[np.integer] | None:
@@ -207,40 +214,67 @@ def curve_band(
             "Unknown curve {curve!r}: choose among {curves}.", curve=curve, curves=listing(_CURVES)
         )
     positive, scores = scored_rows(y_true, y_score, pos_label)
-    counts, levels = counts_by_score(positive, scores)
-    if not counts.any(axis=1).all():
+    if positive.all() or not positive.any():
         raise refusal("y_true holds one class only, and a curve needs two.")
     n_resamples = whole_number(n_resamples, "n_resamples", 2)
     warn_if_few(positive)
-    grid = np.arange(101) / 100
-    flagged = 1 + np.searchsorted(-levels, -grid.astype(levels.dtype), side="right")
+    grid, every = np.arange(101) / 100, Tally.of(positive, scores)
+    thresholds = grid.astype(scores.dtype)
 
-    def heights(fp: NDArray, tp: NDArray) -> NDArray:
+    def flagged(tally: Tally) -> NDArray[np.integer]:
+        return len(tally.floors) - tally.floors[::-1].searchsorted(thresholds)
+
+    exact = every.merged(positives=curve != "pr")
+    padded = _thin(exact.counts, _areas(*exact.so_far)["roc_auc"])
+    if curve == "accuracy":
+        exact = every.cut(np.unique(flagged(every)))
+    drawn = exact.pooled()
+    below = exact.floors[::-1].searchsorted(drawn.floors)
+    pools = 2 + np.flatnonzero(np.diff(below, prepend=len(exact.floors)) < -1)
+
+    def heights(fp: NDArray, tp: NDArray, tally: Tally = drawn) -> NDArray:
         if curve == "roc":
-            return np.interp(grid, fp / fp[-1], tp / tp[-1])
+            pairs = zip((fp / fp[-1]).T, (tp / tp[-1]).T, strict=True)
+            return np.transpose([np.interp(grid, *pair) for pair in pairs])
         if curve == "pr":
-            reached = np.searchsorted(tp, np.maximum(grid * tp[-1] - 1e-9, 1e-9))
-            return tp[reached] / (tp + fp)[reached]
-        return (tp[flagged] + fp[-1] - fp[flagged]) / (tp[-1] + fp[-1])
+            return _precisions(fp, tp, grid, pools if tally is drawn else None)
+        at = 1 + flagged(tally)
+        return (tp[at] + fp[-1] - fp[at]) / (tp[-1] + fp[-1])
 
-    observed = flagged_so_far(counts)
-    padded = _thin(counts, _areas(*observed)["roc_auc"])
-    each = np.vectorize(heights, signature="(n),(n)->(m)")
-    ends = bootstrap(
-        counts, lambda fp, tp: each(fp.T, tp.T).T, n_resamples, random_state, padded=padded
-    )
-    low, high = _around(heights(*observed), *ends)
+    value, pooled = (heights(*tally.so_far[..., None], tally)[:, 0] for tally in (exact, drawn))
+    ends = bootstrap(drawn.counts, heights, n_resamples, random_state, padded=padded)
+    low, high = _around(value, *(ends + (value - pooled)).clip(0, 1))
     x, y = _CURVES[curve]
-    return pd.DataFrame({y: heights(*observed), "low": low, "high": high}, pd.Index(grid, name=x))
+    return pd.DataFrame({y: value, "low": low, "high": high}, pd.Index(grid, name=x))
+
+
+def _precisions(
+    fp: NDArray, tp: NDArray, recalls: NDArray, pools: NDArray[np.integer] | None
+) -> NDArray:
+    """The precision at the first threshold to reach each recall.
+
+    The positions in `pools` end a column of several scores, and the threshold can lie inside it.
+    """
+    wanted, resample = np.maximum(recalls[:, None] * tp[-1] - 1e-9, 1e-9), np.arange(tp.shape[1])
+    at = np.transpose([own.searchsorted(hits) for own, hits in zip(tp.T, wanted.T, strict=True)])
+    at = at.clip(max=len(tp) - 1)  # rounding can leave the total a little short
+    hits, alarms = tp[at, resample], fp[at, resample]
+    if pools is not None:
+        spare = np.isin(at, pools) * (hits - np.minimum(np.ceil(wanted), hits))
+        alarms -= spare * (alarms - fp[at - 1, resample]) / (hits - tp[at - 1, resample])
+        hits -= spare
+    return hits / (hits + alarms)
 
 
 def _areas(fp: NDArray, tp: NDArray) -> dict[str, Any]:
     """The areas under the two curves, from FP and TP as the threshold comes down."""
+    found, flagged = np.diff(tp, axis=0), tp[1:] + fp[1:]
+    precision = np.divide(tp[1:], np.maximum(flagged, 1e-300, out=flagged), out=flagged)
+    passed = sum(np.einsum("i...,i...", found, side) for side in (fp[1:], fp[:-1])) / 2
     with np.errstate(invalid="ignore"):
-        precision = np.nan_to_num(tp / (tp + fp))
         return {
-            "roc_auc": np.trapezoid(tp, fp, axis=0) / (tp[-1] * fp[-1]),
-            "average_precision": (np.diff(tp, axis=0) * precision[1:]).sum(axis=0) / tp[-1],
+            "roc_auc": (tp[-1] * fp[-1] - passed) / (tp[-1] * fp[-1]),
+            "average_precision": np.einsum("i...,i...", found, precision) / tp[-1],
         }
 
 

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from helpers._core.checks import same_rows, scored_rows
 from helpers._core.language import _, refusal
 from helpers._core.numbers import threshold_text
 from helpers._core.parallel import in_threads
-from helpers.metrics.intervals import group_numbers, intervals_of
+from helpers.metrics.intervals import Measure, group_numbers, intervals_of
 
 _METRICS = ["positive_rate", "roc_auc", "accuracy", "precision", "recall", "specificity"]
 _MOST_SEGMENTS = 100
@@ -49,18 +49,18 @@ def segment_table(
     column, units = pd.Series(by), group_numbers(groups, y_true)
     segments = in_bands(column)
 
-    def measured(code: int) -> dict[str, Any]:
-        rows = segments.codes == code
+    def measured(rows: NDArray[np.integer]) -> dict[str, Any]:
         inside = None if units is None else pd.factorize(units[rows])[0]
         several = inside if inside is not None and inside.any() else None
-        found = intervals_of(positive[rows], scores[rows], threshold, several, None, 400, 0)
-        facts = {"rows": rows.sum(), "mean_score": scores[rows].mean(dtype=float)}
+        measure = Measure(positive[rows], scores[rows], threshold, None)
+        found = intervals_of(measure, _METRICS, several, 400, 0)
+        facts = {"rows": len(rows), "mean_score": scores[rows].mean(dtype=float)}
         for name in _METRICS:
-            keys = name, f"{name}_low", f"{name}_high"
-            facts.update(zip(keys, found.loc[name, ["value", "low", "high"]], strict=True))
+            facts[name], facts[f"{name}_low"], facts[f"{name}_high"], _method = found[name]
         return facts
 
-    found = in_threads(measured, range(len(segments.categories)), _("Segments"), parallel=False)
+    members = np.split(segments.codes.argsort(kind="stable"), np.bincount(segments.codes).cumsum())
+    found = in_threads(measured, members[:-1], _("Segments"), parallel=False)
     return pd.DataFrame(list(found), index=segments.categories.rename(column.name))
 
 

@@ -63,8 +63,8 @@ def gather(case: Case, threshold: float | None, costs: dict[str, float] | None =
         case.twins,
         case.train is not None,
         case.split,
-        attempt(compare, context, scores, threshold, costs),
-        attempt(price, context, scores, costs),
+        attempt(compare, context, scores, threshold),
+        attempt(price, context, scores),
         attempt(split, scores, context.by, context.groups),
         attempt(split, scores, times, context.groups),
         notes=[*case.notes, *scores.notes, *(features.notes if features else [])],
@@ -77,7 +77,7 @@ def prepare_exhibits(
     case: Case, evidence: Evidence, step: Callable[[str], object], explain: bool = True
 ) -> Exhibits:
     """The bands of the curves, and the explanations of a model if there is one."""
-    data = evidence.scores.positive, evidence.scores.coarse_score
+    data = evidence.scores.positive, evidence.scores.score
     step(_("Measuring the curves"))
     bands = attempt(
         lambda: {name: curve_band(*data, name, n_resamples=400) for name in ("roc", "pr")}

@@ -56,12 +56,11 @@ class Costs:
     trial: tuple[Saving, Saving] | None
 
 
-def compare(
-    context: Context, scores: Scores, threshold: float | None, costs: dict[str, float] | None
-) -> Comparison | None:
+def compare(context: Context, scores: Scores, threshold: float | None) -> Comparison | None:
     """The paired differences. Of scores that are no probabilities, only the order counts."""
     if (rival := context.rival) is None:
         return None
+    costs = scores.costs
     theirs = next(t for t in (threshold, rival.threshold, usual_threshold(costs)) if t is not None)
     table = compare_scores(
         scores.positive,
@@ -76,9 +75,9 @@ def compare(
     return Comparison(rival.name, table.loc[["roc_auc", "average_precision"]], None, "roc_auc")
 
 
-def price(context: Context, scores: Scores, costs: dict[str, float] | None) -> Costs | None:
+def price(context: Context, scores: Scores) -> Costs | None:
     """The costs of the errors, if their prices are known."""
-    if costs is None:
+    if (costs := scores.costs) is None:
         return None
     rate, even = scores.positive.mean(), usual_threshold(costs)
     nobody, everybody = costs["fn"] * rate, costs["fp"] * (1 - rate)

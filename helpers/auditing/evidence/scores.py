@@ -12,7 +12,8 @@ from helpers._core.numbers import threshold_text
 from helpers.auditing.inputs.case import Case
 from helpers.metrics.calibration import calibration_table
 from helpers.metrics.intervals import metric_intervals, wilson_interval
-from helpers.metrics.resampling import coarsened
+
+_MOST_LEVELS = 4_000  # of the scores, for drawing curves
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,7 +25,7 @@ class Scores:
     label: int  # the positive class's place in `names`
     positive: NDArray[np.bool_]
     score: NDArray[np.floating]
-    coarse_score: NDArray[np.floating]
+    coarse_score: NDArray[np.floating]  # for drawing curves
     are_probabilities: bool
     are_labels: bool
     threshold: float
@@ -73,11 +74,7 @@ def measure(case: Case, threshold: float | None, costs: dict[str, float] | None)
             for label in absent
         ]
     gains = (predicted == y).astype(float) - (y == matrix.sum(axis=1).argmax())
-    coarse, groups = coarsened(positive, score, flagged), case.context.groups
-    note = _(
-        "Curves and intervals use every row, with scores rounded to {count:,} levels.",
-        count=len(np.unique(coarse)),
-    )
+    (coarse, notes), groups = _coarsened(positive, score, flagged), case.context.groups
     errors = positive - score.astype(float)
     widening = _standard_error(errors, groups) / (_standard_error(errors, None) or 1)
     calibration = calibration_table(positive, score) if are_probabilities else None
@@ -101,7 +98,7 @@ def measure(case: Case, threshold: float | None, costs: dict[str, float] | None)
         ),
         calibration=calibration,
         miss=None if calibration is None else _miss(calibration, positive.mean(), widening),
-        notes=[] if coarse is score else [note],
+        notes=notes,
         cautions=cautions,
     )
 
@@ -164,6 +161,20 @@ def _threshold(
             threshold=threshold_text(levels[nearest]),
         )
     ]
+
+
+def _coarsened(
+    positive: NDArray[np.bool_], score: NDArray[np.floating], flagged: NDArray[np.bool_]
+) -> tuple[NDArray[np.floating], list[str]]:
+    """The scores, rounded down to a few thousand of their values, with the same rows flagged."""
+    if len(np.unique(score)) <= _MOST_LEVELS:
+        return score, []
+    shares = np.linspace(0, 1, _MOST_LEVELS // 2)
+    classes = [np.sort(score[rows]) for rows in (positive, ~positive) if rows.any()]
+    parts = [own[(shares * (len(own) - 1)).astype(int)] for own in classes]
+    levels = np.unique(np.hstack([*parts, score.min(where=flagged, initial=score.max())]))
+    note = _("Curves use every row, with scores rounded to {count:,} levels.", count=len(levels))
+    return levels[levels.searchsorted(score, side="right") - 1], [note]
 
 
 def _standard_error(values: NDArray[np.floating], groups: pd.Series | None) -> float:
