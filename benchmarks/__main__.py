@@ -11,7 +11,7 @@ from benchmarks.audits import audits
 from benchmarks.explaining import against_shap, compile_time, peers, rule, scaling
 from benchmarks.findings import findings, sign_offs
 from benchmarks.lessons import lessons
-from benchmarks.metrics import against_scikit_learn
+from benchmarks.metrics import against_scikit_learn, intervals
 from helpers import rentals_are_real
 
 SECTIONS = {
@@ -23,6 +23,7 @@ SECTIONS = {
         rule,
         peers,
         against_scikit_learn,
+        intervals,
         lessons,
         audits,
         findings,

@@ -1,15 +1,25 @@
-"""`permutation_importances` and `threshold_table` against scikit-learn."""
+"""Importances, the threshold table and the intervals, against scikit-learn and SciPy."""
 
-from collections.abc import Iterator
+import tracemalloc
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from joblib import cpu_count
+from scipy import special, stats
 from sklearn.inspection import permutation_importance
-from sklearn.metrics import accuracy_score
+from sklearn.metrics import accuracy_score, roc_auc_score, roc_curve
 
 from benchmarks.explaining import forest, rentals
 from benchmarks.timing import print_table, timed
-from helpers import permutation_importances, threshold_table
+from helpers import (
+    compare_scores,
+    curve_band,
+    metric_intervals,
+    permutation_importances,
+    segment_table,
+    threshold_table,
+)
 
 
 def against_scikit_learn() -> None:
@@ -35,3 +45,69 @@ def against_scikit_learn() -> None:
 
     cells = ([task, f"{a:.2f} s", f"{b:.2f} s", f"{b / a:.1f}"] for task, a, b in rows())
     print_table("Against scikit-learn", ["Task", "Ours", "scikit-learn", "Times faster"], cells)
+
+
+def _interval_tasks(n: int, rate: float) -> dict[str, tuple[Callable[[], Any], Callable[[], Any]]]:
+    """On invented scores: our call, and a hundredth of the peer's resamples."""
+    rng = np.random.default_rng(0)
+    y, by, groups = rng.random(n) < rate, rng.integers(20, size=n), rng.integers(n // 10, size=n)
+    signal = rng.normal(1.5 * y - 1)
+    first, second = special.expit([signal, rng.normal(signal, 0.3)])
+
+    def peer(statistic: Callable[..., Any], *data: Any, n_resamples: int = 10) -> Any:
+        options = {"paired": True, "vectorized": False, "method": "percentile", "rng": 0}
+        return stats.bootstrap(data, statistic, n_resamples=n_resamples, batch=1, **options)
+
+    def auc_of_groups(drawn: Any) -> Any:
+        times = np.bincount(drawn, minlength=n // 10)
+        return roc_auc_score(y, first, sample_weight=times[groups])
+
+    def heights(*data: Any) -> Any:
+        return np.interp(np.arange(1, 100) / 100, *roc_curve(*data)[:2])
+
+    return {
+        "`metric_intervals`": (
+            lambda: metric_intervals(y, first),
+            lambda: peer(roc_auc_score, y, first),
+        ),
+        "`metric_intervals`, groups of 10": (
+            lambda: metric_intervals(y, first, groups=groups),
+            lambda: peer(auc_of_groups, np.arange(n // 10)),
+        ),
+        "`curve_band`": (lambda: curve_band(y, first), lambda: peer(heights, y, first)),
+        "`compare_scores`": (
+            lambda: compare_scores(y, first, second),
+            lambda: peer(
+                lambda y, a, b: roc_auc_score(y, b) - roc_auc_score(y, a), y, first, second
+            ),
+        ),
+        "`segment_table`, 20 segments": (
+            lambda: segment_table(y, first, by),
+            lambda: [
+                peer(roc_auc_score, y[by == k], first[by == k], n_resamples=4) for k in range(20)
+            ],
+        ),
+    }
+
+
+def intervals() -> None:
+    """The peer is `scipy.stats.bootstrap` of scikit-learn's ROC AUC or curve, and of nothing else.
+
+    It draws a hundredth of the resamples, and its time is multiplied by 100.
+    """
+
+    def rows() -> Iterator[list[str]]:
+        for rate in (0.01, 0.5):
+            smaller = _interval_tasks(100_000, rate)
+            for name, (ours, peer) in _interval_tasks(1_000_000, rate).items():
+                (small, _), (large, _) = timed(smaller[name][0]), timed(ours)
+                theirs = 100 * timed(peer)[0]
+                tracemalloc.start()
+                ours()
+                peak = tracemalloc.get_traced_memory()[1] / 1e6
+                tracemalloc.stop()
+                times = f"{small:.2f} s", f"{large:.2f} s", f"{peak:.0f} MB", f"{theirs:.0f} s"
+                yield [name, f"{rate:.0%}", *times, f"{theirs / large:,.0f}"]
+
+    header = ["Task", "Positives", "100,000 rows", "A million", "Its working memory"]
+    print_table("Intervals", [*header, "SciPy, extrapolated", "Times faster"], rows())

@@ -20,9 +20,10 @@ from helpers.exercises.claims import claim
 from helpers.explaining.importances import permutation_importances, xgboost_importances
 from helpers.explaining.reasons import reasons
 from helpers.explaining.shapley import explain, explain_interactions
+from helpers.metrics.bands import curve_band
 from helpers.metrics.calibration import calibration_table
 from helpers.metrics.comparisons import compare_scores
-from helpers.metrics.intervals import curve_band, metric_intervals, wilson_interval
+from helpers.metrics.intervals import metric_intervals, wilson_interval
 from helpers.metrics.references import reference_scores
 from helpers.metrics.segments import segment_table
 from helpers.metrics.thresholds import row_at, threshold_table

@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from helpers._core.checks import error_costs, finite_numbers, is_positive, same_rows, whole_number
 from helpers._core.language import refusal
+from helpers.metrics.areas import AREAS, row_effects
 from helpers.metrics.intervals import Measure, group_numbers, warn_if_few
 from helpers.metrics.resampling import unit_bootstrap
 
-_MOST_COLUMNS = 1_500  # more than for one model, since two can differ by very little
+_MOST_COLUMNS = 2_000  # more than for one model, since two can differ by very little
 
 
 def compare_scores(
@@ -32,7 +33,10 @@ def compare_scores(
     `value` is that difference, and `low` and `high` its 95% interval from a paired bootstrap. The
     columns `first` and `second` hold each model's own metrics. `threshold` can be a pair, one for
     each model. Where the two models differ on only a handful of rows, the interval is too narrow.
-    Over 5,000 rows or groups are drawn in 5,000 random lots, which matters less than the seed does.
+
+    Values are exact. Large samples take the two shortcuts of `metric_intervals`, and over 5,000
+    rows are drawn in lots too. That matters much less than the seed does, except for the areas of
+    two models that rank the rows almost identically, where it matters about as much.
 
     >>> y = [0, 0, 1, 1] * 10
     >>> table = compare_scores(y, [0.1, 0.6, 0.7, 0.9] * 10, [0.1, 0.2, 0.7, 0.9] * 10)
@@ -52,9 +56,16 @@ def compare_scores(
     warn_if_few(positive)
     pairs = zip(scorings, thresholds, strict=True)
     a, b = (Measure(positive, *pair, prices, _MOST_COLUMNS) for pair in pairs)
+    pooled = a.tally is not a.exact or b.tally is not b.exact
+    lost = _lost_by_pooling(b) - _lost_by_pooling(a) if pooled else None
+
+    def gains(x: NDArray, y: NDArray, restored: NDArray | float = 0) -> NDArray:
+        found = b(*y) - a(*x)
+        found[[name in AREAS for name in a.values]] += restored
+        return found
 
     def ends(units: NDArray[np.integer] | None) -> NDArray:
-        return unit_bootstrap([a.tally, b.tally], units, lambda x, y: b(*y) - a(*x), *options)
+        return unit_bootstrap([a.tally, b.tally], units, gains, *options, lost)
 
     own = pd.DataFrame({"first": a.values, "second": b.values})
     gain = own["second"] - own["first"]
@@ -63,3 +74,16 @@ def compare_scores(
     low, high = np.fmin.reduce(covered), np.fmax.reduce(covered)
     table = pd.DataFrame({"value": gain, "low": low, "high": high, "method": method, **own})
     return table.drop(index="positive_rate").rename_axis("metric")
+
+
+def _lost_by_pooling(measure: Measure) -> NDArray:
+    """The part of each row's effect on the two areas that its pool hides.
+
+    It is tiny next to the spread of an area, but not next to the gap between two similar models.
+    """
+    exact, lost = measure.exact, np.empty((len(AREAS), len(measure.exact.scores)))
+    for label in (0, 1):
+        rows = np.flatnonzero(exact.positive == label)
+        ranked = rows[exact.scores[rows].argsort()[::-1]]
+        lost[:, ranked] = row_effects(exact, label) - row_effects(measure.tally, label)
+    return lost

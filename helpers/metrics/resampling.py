@@ -22,7 +22,6 @@ _CELLS_AT_ONCE = 100_000
 _ROWS_PER_COUNT = 8  # drawing one count takes as long as drawing this many rows
 _WORST_ROWS = 10  # of each class are never pooled: near 100%, a curve rests on them alone
 _MOST_UNITS = 5_000
-MOST_COLUMNS = 400
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ class Tally:
         apart[self.above(threshold)] = True
         return self.cut(np.flatnonzero(apart))
 
-    def pooled(self, threshold: float = np.inf, most: int = MOST_COLUMNS) -> "Tally":
+    def pooled(self, most: int, threshold: float = np.inf) -> "Tally":
         """No more than about `most` columns, cut at the threshold and at each class's quantiles.
 
         The cuts are closest in the tails, where single rows matter. Pooling moves a result a little
@@ -124,24 +123,31 @@ def unit_bootstrap(
     measure: Callable[..., NDArray],
     n_resamples: int,
     random_state: int,
+    amounts: NDArray | None = None,
 ) -> NDArray:
     """The same from whole units, numbered from 0, or from rows. `measure` gets each tally's FP, TP.
+
+    If each row has some `amounts`, in a column, `measure` then gets their totals in the resample.
 
     The percentile interval is too narrow when units are few, so its ends are moved outwards as
     Student's t would move them: Hesterberg's expanded percentile interval.
     """
     rng = np.random.default_rng(random_state)
+    if units is None and amounts is not None:
+        units = np.arange(amounts.shape[1])  # rows with other amounts are not copies
     rows, lots, copies = _lots(tallies, units, rng)
-    n, ones = copies.sum(), np.ones(len(lots), np.float32)
+    n, ones = copies.sum(), np.ones(len(lots), np.int32)
     tables = [
         sparse.csr_array((ones, (one.cells[rows], lots)), (one.counts.size, len(copies)))
         for one in tallies
     ]
+    tables = [table.astype(np.float32) for table in tables]  # twice as fast to multiply
+    totals = [] if amounts is None else [np.array([np.bincount(lots, own) for own in amounts])]
 
     def measured(size: int) -> NDArray:
         times = _plain_draw(copies, size, rng).T.astype(np.float32, order="C")
         drawn = ((table @ times).astype(float).reshape(2, -1, size) for table in tables)
-        return measure(*map(_flagged_so_far, drawn)).T
+        return measure(*map(_flagged_so_far, drawn), *(own @ times for own in totals)).T
 
     results = _in_batches(measured, n_resamples, max(32, _CELLS_AT_ONCE // max(tables[0].shape)))
     tail = special.ndtr(special.stdtrit(n - 1, 0.025) * np.sqrt(n / (n - 1)))
@@ -155,7 +161,7 @@ def _lots(
 
     Rows that no tally tells apart are copies of one lot, if that leaves few. Otherwise a lot is a
     unit. Thousands of units are dealt at random into fewer lots, which are just as independent.
-    That changes an interval's width by about 1%, less than another seed does.
+    That changes an interval's width by about 1%, where another seed changes it by 3%.
     """
     if units is None:
         sizes = [one.counts.size for one in tallies]

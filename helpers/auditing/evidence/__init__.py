@@ -13,7 +13,7 @@ from helpers.auditing.evidence.parts import Parts, split
 from helpers.auditing.evidence.reliance import Contributions, Shuffles, share_out, shuffle
 from helpers.auditing.evidence.scores import Scores, measure
 from helpers.auditing.inputs.case import Case, without_warnings
-from helpers.metrics.intervals import curve_band
+from helpers.metrics.bands import curve_band
 
 
 @dataclass(frozen=True)
