@@ -37,7 +37,7 @@ def curve_band(
     plain one, and where the curve nears 100%, even one point's interval is too narrow.
 
     The curve is exact. A large sample is resampled in about 2,000 pools of close scores, which
-    moves an edge by about 0.5% of the band's width on average. Another seed moves it by about 3%.
+    moves an edge by under 1% of the band's width on average. Another seed moves it by about 3%.
     """
     if curve not in list(_CURVES):
         raise refusal(

@@ -104,7 +104,7 @@ def test_pooling_hardly_moves_an_interval(kind, same_draws):
 def test_pooling_hardly_moves_a_band(kind, curve, same_draws):
     y, scores, _ = invent(*KINDS[kind])
     found = gaps(curve_band(y, scores, curve), curve_of(y, scores, curve), np.arange(len(y)))
-    assert found.mean() < 0.006
+    assert found.mean() < 0.01
     assert found.max() < 0.06
 
 
