@@ -1,10 +1,12 @@
-"""`course audit` on invented files of growing size, from the command to the page. Needs Linux."""
+"""`course audit` and `read_table` on invented files of growing size. Needs Linux."""
 
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -31,7 +33,7 @@ def _wide(n: int) -> pd.DataFrame:
 
 
 def audits() -> None:
-    """Each audit runs in a process of its own. pandas, which checks nothing, is the yardstick."""
+    """Each audit runs in a process of its own."""
     cases = [
         (_scores, 100_000),
         (_scores, 1_000_000),
@@ -52,16 +54,60 @@ def audits() -> None:
             seconds, done = timed(
                 subprocess.run, command, cwd=path.parent, capture_output=True, check=True
             )
-            reading = timed(read_table, path)[0] / timed(pd.read_csv, path)[0]
             yield [
                 "Scores" if make is _scores else "Table",
                 f"{n:,} × {table.shape[1]:,}",
                 f"{path.stat().st_size / 1e6:.0f} MB",
                 f"{seconds:.0f} s",
                 f"{float(done.stdout.split()[-1]):,.0f} MB",
-                f"{reading:.0f}",
             ]
 
-    header = ["Input", "Rows × columns", "CSV", "Time", "Peak memory", "`read_table` / `read_csv`"]
+    header = ["Input", "Rows × columns", "CSV", "Time", "Peak memory"]
     with tempfile.TemporaryDirectory() as folder:
         print_table("Audits", header, rows(Path(folder, "table.csv")))
+
+
+def _cpu_seconds(read: Callable[..., Any], path: Path, **options: Any) -> float:
+    """The least of two runs, over all threads."""
+    seconds = []
+    for _ in range(2):
+        start = time.process_time()
+        read(path, **options)
+        seconds.append(time.process_time() - start)
+    return min(seconds)
+
+
+def tables() -> None:
+    """`read_table` finds the format by itself. pandas is told it, and checks nothing."""
+
+    def files() -> Iterator[tuple[str, str, dict[str, Any]]]:
+        scores = _scores(1_000_000).to_csv(index=False, lineterminator="\n")
+        lines = scores.splitlines(keepends=True)
+        yield "100,000 scores", "".join(lines[:100_001]), {}
+        yield "A million scores", scores, {}
+        french = scores.replace(",", ";").replace(".", ",").replace("\n", "\r\n")
+        yield "The same, as a French export", french, {"sep": ";", "decimal": ","}
+        ids = ["id", *(f"C{i:07}" for i in np.random.default_rng(0).permutation(1_000_000))]
+        yield "The same, with ids", "".join(map(",".join, zip(ids, lines, strict=True))), {}
+        dirty = "".join([*lines[:-1], "1, 75 %\n"])
+        yield "The same, with one dirty cell", dirty, {"low_memory": False}
+        # Writing takes longer than reading, so these files repeat a tenth of their rows.
+        names, body = _customers(100_000).to_csv(index=False).split("\n", 1)
+        yield "100,000 customers × 20", f"{names}\n{body}", {}
+        yield "A million customers × 20", f"{names}\n{body * 10}", {}
+        names, body = _wide(500).to_csv(index=False).split("\n", 1)
+        yield "5,000 × 2,000 numbers", f"{names}\n{body * 10}", {}
+
+    def rows(path: Path) -> Iterator[list[str]]:
+        for name, text, options in files():
+            size = path.write_bytes(text.encode())
+            ours, theirs = (
+                _cpu_seconds(read_table, path),
+                _cpu_seconds(pd.read_csv, path, **options),
+            )
+            times = [f"{ours:.3f} s", f"{theirs:.3f} s", f"{ours / theirs:.1f}"]
+            yield [name, f"{size / 1e6:.0f} MB", *times]
+
+    header = ["File", "CSV", "`read_table`", "`read_csv`", "Ratio"]
+    with tempfile.TemporaryDirectory() as folder:
+        print_table("Reading tables (CPU time)", header, rows(Path(folder, "table.csv")))

@@ -76,62 +76,41 @@ def read_columns(
     if not path.exists():
         raise FileNotFoundError(_("There is no file {path}.", path=path))
     asked = SimpleNamespace(**dict(read_table.__kwdefaults__ or {}, **options))
-    missing, text = (
+    asked.keep, asked.verbatim = keep, verbatim or (lambda name: False)
+    asked.missing, asked.text = (
         [str(name) for name in (names if pd.api.types.is_list_like(names) else [names])]
         for names in (asked.missing, asked.text)
     )
-    layout = {
-        "header": asked.header,
-        "no_header": asked.no_header,
-        "skip_footer": asked.skip_footer,
-    }
     try:
         _check_options(asked)
         kind, source = unpack(path)
         skipped: list[str] = []
-        if kind == "parquet":
+        if kind == "parquet" or isinstance(source, Path):
             table = parquet_table(source, keep)
         elif kind == "workbook":
-            table, skipped = text_table(sheet_rows(_bytes(source), asked.sheet), keep, **layout)
+            table, skipped = text_table(sheet_rows(source, asked.sheet), ",", asked)
             refuse_unsaved(table[[name for name in table if keep(name)]])
         else:
-            dialect = {"sep": asked.sep, "encoding": asked.encoding, "quotes": asked.quotes}
-            file = TextFile(_bytes(source), **dialect, keep_spaces=bool(verbatim))
-            table, skipped = text_table(file.rows(), keep, n_rows=file.count_rows(), **layout)
+            file = TextFile(source, asked, keep_spaces=bool(verbatim))
+            table, skipped = text_table(*file.rows(), asked)
             if file.has_row_names:
                 skipped.append(_("The first cell of each row was skipped, as it names the row."))
             del file
         del source
-        if unknown := [name for name in text if name not in table]:
+        if unknown := [name for name in asked.text if name not in table]:
             raise refusal(
                 "Unknown column {unknown} in {option.text}: it has {table}.",
                 unknown=listing(unknown),
                 table=listing(table),
             )
-        dated = table.attrs.pop(
-            "dated", [name for name in table if not keep(name) and looks_dated(table[name])]
-        )
-        table = typed_table(
-            table,
-            keep=keep,
-            verbatim=verbatim or (lambda name: False),
-            decimal=asked.decimal,
-            one_convention=kind != "workbook",
-            date_order=asked.date_order,
-            missing=missing,
-            text=text,
-        )
+        unused = [name for name in table if not keep(name)]
+        dated = [n for n in unused if n in table.attrs.get("dated", ()) or looks_dated(table[n])]
+        table = typed_table(table, asked, one_convention=kind != "workbook")
     except ValueError as error:
         raise refusal("Cannot read {name}. {error}", name=path.name, error=error) from None
-    if dated:
-        table.attrs["dated"] = dated
-    if skipped:
-        table.attrs["skipped"] = skipped
+    notes = table.attrs | {"dated": dated, "skipped": skipped}
+    table.attrs = {topic: note for topic, note in notes.items() if note}
     return table
-
-
-def _bytes(source: Path | bytes) -> bytes:
-    return source if isinstance(source, bytes) else source.read_bytes()
 
 
 def _check_options(asked: SimpleNamespace) -> None:

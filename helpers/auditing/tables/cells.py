@@ -18,6 +18,8 @@ MISSING = {"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", r"\N", "<NA>", 
 MISSING.update(*map(str.split, _SPREADSHEET_ERRORS))
 # Among words, each of these could be a label.
 MISSING_NUMBER = {"-", "--", "–", "\N{EM DASH}", "?", ".", "None", "n.a.", "N.A."}
+# What Python takes for a space, as the inside of a character class for Arrow.
+SPACE = r"\s\v\x1c-\x1f\x85\pZ"
 BOOLEANS = {"true": True, "false": False, "vrai": True, "faux": False}
 
 _ANSWERS = {*BOOLEANS, "yes", "no", "oui", "non"}
@@ -38,6 +40,11 @@ def kind(cell: str) -> str:
         return "answer"
     shape, n_numbers = re.subn(r"\d+", "0", cell)
     return shape if n_numbers else "words"
+
+
+def spelled(cells: list[str], sep: str = ",") -> str:
+    """A row as a line of CSV."""
+    return '"' + f'"{sep}"'.join([cell.replace('"', '""') for cell in cells]) + '"\n'
 
 
 def quoted(cells: Iterable[str]) -> str:

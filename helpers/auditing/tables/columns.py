@@ -2,13 +2,17 @@
 
 import functools
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Collection
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
+import pyarrow
+import pyarrow.compute as pc
+from pandas.api.types import is_string_dtype
 
-from helpers._core.language import refusal
-from helpers.auditing.tables.cells import BOOLEANS, MISSING, MISSING_NUMBER, quoted
+from helpers.auditing.tables.arrays import TEXT, arrow, in_memory, matches, native, series
+from helpers.auditing.tables.cells import BOOLEANS, MISSING, MISSING_NUMBER, SPACE
 from helpers.auditing.tables.dates import as_dates
 from helpers.auditing.tables.numbers import Numerals
 
@@ -18,71 +22,73 @@ def fold(label: object) -> str:
     return " ".join(unicodedata.normalize("NFKC", str(label)).casefold().split())
 
 
-def typed_table(
-    table: pd.DataFrame,
-    *,
-    keep: Callable[[str], bool],
-    verbatim: Callable[[str], bool],
-    decimal: str | None,
-    one_convention: bool,
-    date_order: str | None,
-    missing: Collection[str],
-    text: Collection[str],
-) -> pd.DataFrame:
+def typed_table(table: pd.DataFrame, asked: SimpleNamespace, one_convention: bool) -> pd.DataFrame:
     """Convert the text columns. With `one_convention`, one column's decimals settle another's."""
-    written = [name for name in table if table[name].dtype == "str" and name not in text]
-    present = {
-        name: _present(table[name], missing)
-        for name in written
-        if keep(name) and not verbatim(name)
-    }
-    numerals = {name: _numerals(name, cells) for name, cells in present.items()}
+    columns, missing, keep = dict(table.items()), asked.missing, asked.keep
+    written = [n for n, c in columns.items() if is_string_dtype(c.dtype) and n not in asked.text]
+    read = {n: _Texts(columns[n], missing) for n in written if keep(n) and not asked.verbatim(n)}
+    numerals = {n: t.numerals for n, t in read.items() if t.numerals.are_numbers(t.counts)}
 
     @functools.cache
     def file_marks() -> set[str]:
         """The decimal marks in use. Columns that are not converted may tell, if no other does."""
-        others = (_present(table[name], missing) for name in written if name not in present)
-        return {mark for found in numerals.values() if found for mark in found.marks()} or {
-            mark for cells in others if (found := _all_numerals(cells)) for mark in found.marks()
-        }
+        others = (_Texts(columns[name], missing).numerals for name in written if name not in read)
+        marks = {mark for found in numerals.values() for mark in found.marks()}
+        return marks or {mark for found in others for mark in found.marks()}
 
     result, merged = {}, {}
-    for name, column in table.items():
-        if not keep(name):
+    for name, column in columns.items():
+        lines, codes = read[name].places if name in read else (table.index, slice(None))
+        if not keep(name) or (name in read and read[name].present.empty):
             values = pd.Series(dtype=float)
-        elif verbatim(name):
-            values = _without(column, missing).astype("str")
+        elif asked.verbatim(name):
+            values = _without(native(column), missing).dropna().astype("str")
             values = values[~values.str.strip().isin(["", *missing])]
-        elif name not in present:
-            values = column if name in text else _without(column, missing)
-        elif found := numerals[name]:
-            mark = decimal
+        elif name not in read:
+            values = native(column) if name in asked.text else _without(column, missing)
+        elif found := numerals.get(name):
+            mark = asked.decimal
             if mark is None and one_convention and found.doubtful.any():
                 proved = found.marks() or file_marks()
                 mark = next(iter(proved)) if len(proved) == 1 else None
-            cells = _without_marks(present[name])
-            values = found.values(mark).take(pd.factorize(cells)[0]).set_axis(cells.index)
-            values = _without(values, missing)
-        elif (cells := present[name]).empty:
-            values = pd.Series(dtype=float)
-        elif (values := as_dates(_without_marks(cells), date_order)) is None:
-            values = _labels(cells)
-            if values.dtype == "str" and (groups := _merged(cells, values)):
-                merged[name] = groups
-        if values.dtype == np.int64 and len(values) < len(table) and values.abs().max() > 2**53:
+            values = _without(found.values(mark), missing)
+        elif (values := as_dates(native(read[name].numerals.cells), asked.date_order)) is None:
+            values, merged[name] = _labels(native(read[name].present), read[name].counts)
+        if values.dtype == np.int64 and len(values) < len(lines) and values.abs().max() > 2**53:
             values = values.astype("Int64")
-        result[name] = values.reindex(table.index)
-    typed = pd.DataFrame(result).reset_index(drop=True)
-    if merged:
-        typed.attrs["merged"] = merged
+        result[name] = values.reindex(lines).array[codes]
+    typed = pd.DataFrame(result)
+    typed.attrs["merged"] = {name: groups for name, groups in merged.items() if groups}
     return typed
 
 
-def _merged(cells: pd.Series, labels: pd.Series) -> list[list[str]]:
-    """For each label that has visibly different spellings, the one kept and then the others."""
-    others = cells[cells != labels].str.normalize("NFC").drop_duplicates()
-    others = others[others != labels[others.index]]
-    return [[kept, *group] for kept, group in others.groupby(labels[others.index])]
+class _Texts:
+    """A column's texts, tidied. One that is often repeated stands only on its first line."""
+
+    def __init__(self, column: pd.Series, missing: Collection[str]) -> None:
+        texts, lines = arrow(column).fill_null(""), column.index
+        codes, counts, sample = slice(None), 1, texts[: len(lines) // 50]
+        if len(sample.unique()) <= len(sample) / 2:  # otherwise, looking for repeats does not pay
+            found = texts.dictionary_encode().combine_chunks()
+            texts, codes = pyarrow.chunked_array([found.dictionary]), found.indices.to_numpy()
+            lines = lines[np.maximum.accumulate(codes).searchsorted(np.int32(range(len(texts))))]
+            counts = np.bincount(codes)
+        # Row i has the text of line `lines[codes][i]`, which stands for `counts[line]` rows.
+        self.places, self.counts = (lines, codes), pd.Series(counts, lines)
+        # Signed, the bytes beyond ASCII come before the space too.
+        if any(in_memory(part)[1].view(np.int8).min(initial=33) < 33 for part in texts.chunks):
+            texts = pc.utf8_trim(pc.replace_substring_regex(texts, rf"[{SPACE}\x00]+", " "), " ")
+        cells = series(texts, lines, column.name)
+        self.present = labels = _other_than(cells, gaps := {*MISSING, *missing})
+        are_codes = labels is not cells and matches(arrow(labels), "^[A-Z]{2}$").all()
+        if are_codes and "NA" not in missing and labels.nunique() > 2:  # NA is one, like FR and ZA
+            self.present = _other_than(cells, gaps - {"NA"})
+        self.numerals = Numerals(_other_than(self.present, MISSING_NUMBER))
+
+
+def _other_than(cells: pd.Series, texts: Collection[str]) -> pd.Series:
+    found = np.asarray(pc.is_in(arrow(cells), pyarrow.array(texts, TEXT)))
+    return cells[~found] if found.any() else cells
 
 
 def _without(values: pd.Series, missing: Collection[str]) -> pd.Series:
@@ -95,68 +101,23 @@ def _without(values: pd.Series, missing: Collection[str]) -> pd.Series:
         return values[~values.isin(times.dt.tz_localize(None))]
     marks = marks[~marks.str.fullmatch(r"0\d+|-?[1-9]\d{0,2},\d{3}")]  # a code, or unclear
     numbers = pd.to_numeric(marks.str.replace(",", "."), errors="coerce").dropna()
-    return values[
-        ~values.isin(numbers.astype(values.dtype) if values.dtype.kind == "f" else numbers)
-    ]
+    numbers = numbers.astype(values.dtype) if values.dtype.kind == "f" else numbers
+    return values[~values.isin(numbers)]
 
 
-def _without_marks(cells: pd.Series) -> pd.Series:
-    marks = cells.isin(MISSING_NUMBER)
-    return cells[~marks] if marks.any() else cells
-
-
-def _all_numerals(cells: pd.Series) -> Numerals | None:
-    found = Numerals(_without_marks(cells).drop_duplicates())
-    return found if found.valid.all() else None
-
-
-def _present(column: pd.Series, missing: Collection[str]) -> pd.Series:
-    """The cells that hold something, without stray spaces."""
-    column = column.dropna()
-    codes, distinct = pd.factorize(column)
-    tidy = distinct.str.replace("[\\s\u00a0\u202f\x00]+", " ", regex=True).str.strip()
-    cells = pd.Series(tidy.take(codes), index=column.index, name=column.name)
-    present = ~cells.isin([*MISSING, *missing])
-    # Among codes such as FR and ZA, NA is one more.
-    labels = tidy[~tidy.isin([*MISSING, *missing])].unique()
-    if "NA" not in missing and len(labels) > 2 and labels.str.fullmatch("[A-Z]{2}").all():
-        present |= cells == "NA"
-    return cells[present]
-
-
-def _numerals(name: str, cells: pd.Series) -> Numerals | None:
-    """The column's distinct values as numbers, or None for a column of labels."""
-    cells = _without_marks(cells)
-    distinct = cells.drop_duplicates()  # each keeps the line where it first appears
-    if not distinct.str.contains(r"\d").any():
-        return None
-    found = Numerals(distinct)
-    if found.are_codes():
-        return None
-    if found.valid.all():
-        return found
-    # A few whole numbers beside a word, as in 0, 1, 2, "3+", are labels. Other mixes are slips.
-    numbers = found.bare[found.valid]
-    mostly = cells.isin(distinct[found.valid]).mean() >= 0.5
-    if mostly and (numbers.nunique() > 10 or numbers.str.contains("[.,]").any()):
-        line = found.valid.idxmin()
-        raise refusal(
-            "Column {name!r} holds numbers, but also {cell} (line {line}). Mend it, treat it as "
-            "missing with {option.missing}, or keep the column as text with {option.text}.",
-            name=name,
-            cell=quoted([cells[line]]),
-            line=line,
-        )
-    return None
-
-
-def _labels(cells: pd.Series) -> pd.Series:
-    """Spell each label in its commonest way. Free text and identifiers keep their case."""
-    counts = cells.value_counts(sort=False).sort_values(ascending=False, kind="stable")
-    if len(counts) > max(50, len(cells) / 2):
-        return cells
-    folded = counts.index.map(fold)
-    if folded.isin(BOOLEANS).all():
-        return cells.map(dict(zip(counts.index, folded.map(BOOLEANS), strict=True)))
-    commonest = pd.Series(counts.index.str.normalize("NFC"), index=counts.index).groupby(folded)
-    return cells.map(commonest.transform("first"))
+def _labels(cells: pd.Series, counts: pd.Series) -> tuple[pd.Series, list[list[str]]]:
+    """Each label in its commonest spelling, and those merged. Free text and ids keep their case."""
+    texts, counts = arrow(cells), counts.reindex(cells.index)
+    # Ids are slow to count, and have nothing to merge if they all have the same case.
+    are_ids = len(texts[:999].unique()) > 500 and pc.all(pc.string_is_ascii(texts)).as_py()
+    cased = (texts.equals(case(texts)) for case in (pc.ascii_upper, pc.ascii_lower, pc.ascii_title))
+    if (are_ids and any(cased)) or len(texts.unique()) > max(50, counts.sum() / 2):
+        return cells, []
+    counts = counts.groupby(cells, sort=False).sum().sort_values(ascending=False, kind="stable")
+    if (folded := counts.index.map(fold)).isin(BOOLEANS).all():
+        return cells.map(pd.Series(folded.map(BOOLEANS), counts.index)), []
+    spellings = pd.Series(counts.index.str.normalize("NFC"), counts.index)
+    kept = cells.map(spellings.groupby(folded).transform("first"))
+    others = cells[cells != kept].map(spellings).drop_duplicates()
+    others = others[others != kept[others.index]]
+    return kept, [[label, *group] for label, group in others.groupby(kept[others.index])]

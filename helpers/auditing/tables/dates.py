@@ -29,17 +29,19 @@ def as_dates(cells: pd.Series, date_order: str | None) -> pd.Series | None:
         cells = cells.str.replace(short + r"(\d\d)\b", r"\g<1>20\2", regex=True)
     if not cells.str.fullmatch(f"{_YEAR_FIRST}|{_YEAR_LAST}{_TIME}").all():
         return None
-    # ISO 8601 has no AM or PM: read 12:30 PM as 00:30, and add twelve hours.
-    afternoon = pd.to_timedelta(12 * cells.str.contains("PM"), unit="h").dt.as_unit("s")
-    clock = cells.str.replace(r"([ T])12(:[\d:.]+ ?[AP]M)", r"\g<1>00\2", regex=True)
-    clock = clock.str.replace(" ?[AP]M| UTC", "", regex=True)
+    clock, afternoon = cells, pd.Timedelta(0).as_unit("s")
+    if cells.str.contains("[MU]").any():  # ISO 8601 has no PM: read 12:30 as 00:30, and add 12 h
+        afternoon = pd.to_timedelta(12 * cells.str.contains("PM"), unit="h").dt.as_unit("s")
+        clock = cells.str.replace(r"[ T]12(:[\d:.]+ ?[AP]M)", r" 00\1", regex=True)
+        clock = clock.str.replace(" ?[AP]M| UTC", "", regex=True)
     readings = {}
     for order, iso in {"dmy": r"\3-\2-\1", "mdy": r"\3-\1-\2"}.items():
         text = clock.str.replace(f"^{_YEAR_LAST}", iso, regex=True).str.replace("/", "-")
-        dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
-        dates = dates.dt.tz_localize(None) + afternoon
+        dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True, cache=False)
         if dates.notna().all() and date_order in (None, order):
-            readings[order] = dates
+            readings[order] = dates.dt.tz_localize(None) + afternoon
+            if not clock.str.match(_YEAR_LAST).any():  # the order makes no difference
+                break
     if len(readings) == 2 and (differ := readings["dmy"] != readings["mdy"]).any():
         line = differ.idxmax()
         raise refusal(

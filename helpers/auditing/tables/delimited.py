@@ -6,109 +6,111 @@ import itertools
 import re
 from collections import deque
 from collections.abc import Iterator
-from typing import Any
+from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
+import pyarrow
+import pyarrow.compute as pc
 from bs4 import UnicodeDammit
 
 from helpers._core.language import refusal
 from helpers.auditing.tables import dialect, limits
-from helpers.auditing.tables.cells import Row, kind
+from helpers.auditing.tables.arrays import TEXT, matches, series
+from helpers.auditing.tables.cells import kind, spelled
 
 _LINE_END = re.compile(r"\r\n?|\n")
-_BYTES_AT_ONCE = 1 << 20
 
 
 class TextFile:
     """A file of separated cells. With `keep_spaces`, a cell keeps the spaces at its start."""
 
-    def __init__(
-        self,
-        data: bytes,
-        *,
-        sep: str | None,
-        encoding: str | None,
-        quotes: str | None,
-        keep_spaces: bool,
-    ) -> None:
+    def __init__(self, data: bytes, asked: SimpleNamespace, *, keep_spaces: bool) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), limits.MOST_BYTES))
-        text = _decoded(data, encoding).replace("\ufeff", "")  # joined files have several marks
+        text = _decoded(data, asked.encoding).replace("\ufeff", "")  # joined files have several
         if text[:1000].count("\0") > 2:
             raise refusal("It is not plain text. Check its extension, or give {option.encoding}.")
-        self.data = text.encode()
+        self.data, self.quotes = text.encode(), asked.quotes
         self.start = list(itertools.islice(self._lines(), 200))
-        sample = [line.replace('"', "'") for line in self.start] if quotes == "text" else self.start
-        self.sep = dialect.separator(sample, sep)
+        sample = [s.replace('"', "'") if self.quotes == "text" else s for s in self.start]
+        self.sep = dialect.separator(sample, asked.sep)
         if self.sep == " ":
             self.data = re.sub(rb"(?<! ) +(?![^\r\n])", b"", self.data.replace(b"\t", b" "))
         self.width = dialect.usual_width(dialect.split(sample, self.sep))
         self.has_row_names = dialect.has_row_names(sample, self.sep)
-        if quotes is None and text.startswith('"') and (self.has_row_names or self.sep == " "):
+        if self.quotes is None and text.startswith('"') and (self.has_row_names or self.sep == " "):
             self.data = self.data.replace(b'\\"', b'""')  # as R writes a quote within a cell
         # A quote opens a cell only once the spaces before it are skipped.
         self.keep_spaces = keep_spaces and self.sep != " " and f'{self.sep} "' not in text
-        self.quotes = quotes
-        if quotes is None and self._is_unquoted_tsv():
-            self.quotes = "text"
+        if not self.keep_spaces and f"{self.sep} " in "".join(sample) and '"' not in text:
+            self.data = re.sub(f"(?<={re.escape(self.sep)}) +".encode(), b"", self.data)
+        self.data += b"" if self.data.endswith(b"\n") else b"\n"
 
-    def rows(self) -> Iterator[Row]:
-        """Every row, blank ones included."""
-        reader, line = self._reader(), 1
+    def rows(self) -> tuple[pd.Series, str]:
+        """Every row as a line of CSV, by line number, and the separator in those lines.
+
+        Arrow reads stray quotes and spaces in its own way, so rows that have some are spelled anew.
+        """
+        sep = self.sep if self.sep.isascii() else ","
+        texts, odd = self._split()
+        is_row, found, hiding, last = np.ones(len(texts), bool), [], None, 0
+        style = {"skipinitialspace": not self.keep_spaces, "delimiter": self.sep, "strict": True}
+        quote, lines = None if self.quotes == "text" else '"', self._lines()
+        reader = csv.reader(lines, quotechar=quote, **style)
         try:
-            for cells in reader:
-                if reader.line_num > line and self.quotes is None and self._hides_rows(cells):
-                    raise refusal(
-                        "A quote opens on line {line} and closes on line {last}, but these "
-                        "lines look like separate rows. If they are, give {option.quotes:text}. If "
-                        "they are one row, give {option.quotes:enclose}.",
-                        line=line,
-                        last=reader.line_num,
-                    )
-                yield line, cells[1:] if self.has_row_names and line > 1 else cells
-                line = reader.line_num + 1
+            for line in (at + 1 for at in np.flatnonzero(odd).tolist() if is_row[at]):
+                deque(itertools.islice(lines, line - last - 1), maxlen=0)
+                skipped = line - 1 - reader.line_num
+                found.append(spelled(cells := next(reader), sep))
+                if (last := skipped + reader.line_num) > line:
+                    is_row[line:last] = False
+                    if self.quotes is None and not hiding and self._hides_rows(cells):
+                        hiding = {"line": line, "last": last}
         except csv.Error:
+            # Many programs write tabs and no quoting, which shows when the quotes make no sense.
+            if self.sep == "\t" and self.quotes is None and '"' not in self.start[0]:
+                self.quotes = "text"
+                return self.rows()
+            if not hiding:
+                raise refusal(
+                    "Line {line} has quotes that do not enclose a whole cell. Mend them, or give "
+                    "{option.quotes:text} to read all quotes as ordinary characters.",
+                    line=line,
+                ) from None
+        if hiding:
             raise refusal(
-                "Line {line} has quotes that do not enclose a whole cell. Mend them, or give "
-                "{option.quotes:text} to read all quotes as ordinary characters.",
-                line=line,
-            ) from None
+                "A quote opens on line {line} and closes on line {last}, but these "
+                "lines look like separate rows. If they are, give {option.quotes:text}. If "
+                "they are one row, give {option.quotes:enclose}.",
+                **hiding,
+            )
+        if found:
+            anew = pyarrow.array(found, TEXT)
+            texts = pc.replace_with_mask(texts.filter(is_row), odd[is_row], anew)
+        if self.has_row_names:
+            name = '^(("[^"]*")+|[^{0}\r\n]*){0}?'.format(re.escape(sep))
+            unnamed = pc.replace_substring_regex(texts[1:], name, "")
+            texts = pyarrow.concat_arrays([texts[:1], unnamed])
+        return series(texts, np.flatnonzero(is_row) + 1), sep
 
-    def count_rows(self) -> int:
-        """The number of rows that are not blank, found without splitting them into cells."""
-        blanks = b" \t" + self.sep.encode() * self.sep.isascii() + b'"' * (self.quotes == "text")
-        line_ends = bytes.maketrans(b"\r", b"\n")
-        count, last, in_quotes = 0, b"\n", False
-        for start in range(0, len(self.data), _BYTES_AT_ONCE):
-            chunk = last + self.data[start : start + _BYTES_AT_ONCE].translate(line_ends, blanks)
-            codes, last = np.frombuffer(chunk, np.uint8), chunk[-1:]
-            ends = (codes[1:] == ord("\n")) & (codes[:-1] != ord("\n"))
-            if in_quotes or b'"' in chunk[1:]:
-                inside = np.logical_xor.accumulate(np.append(in_quotes, codes[1:] == ord('"')))
-                ends, in_quotes = ends & ~inside[1:], inside[-1]
-            count += int(np.count_nonzero(ends))
-        return count + (last != b"\n")
+    def _split(self) -> tuple[pyarrow.LargeStringArray, np.ndarray]:
+        """The lines, and which of them are not a whole row of plain or well quoted cells."""
+        codes = np.frombuffer(self.data, np.uint8)
+        ends = codes == ord("\n")
+        if b"\r" in self.data:
+            ends[:-1] |= (codes[:-1] == ord("\r")) & ~ends[1:]
+        offsets = np.append(0, np.flatnonzero(ends) + 1)
+        buffers = map(pyarrow.py_buffer, (offsets, self.data))
+        texts = pyarrow.LargeStringArray.from_buffers(len(offsets) - 1, *buffers)
+        if not self.sep.isascii() or (b'"' not in self.data and b" " not in self.data):
+            return texts, np.full(len(texts), not self.sep.isascii())
+        sep, space = re.escape(self.sep), " " * (not self.keep_spaces)
+        cell = f'[^"{sep}{space}\r\n][^"{sep}]*' + '|("[^"]*")+' * (self.quotes != "text")
+        cell = f"({cell})" + "?" * (self.sep != " ")
+        return texts, ~matches(texts, f"^{cell}({sep}{cell})*[\r\n]*$")
 
     def _lines(self) -> Iterator[str]:
         return io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8", newline="")
-
-    def _reader(self) -> Any:
-        return csv.reader(
-            self._lines(),
-            delimiter=self.sep,
-            quoting=csv.QUOTE_NONE if self.quotes == "text" else csv.QUOTE_MINIMAL,
-            skipinitialspace=not self.keep_spaces,
-            strict=True,
-        )
-
-    def _is_unquoted_tsv(self) -> bool:
-        """Many programs write tabs and no quoting, which shows when the quotes make no sense."""
-        if self.sep != "\t" or b'"' not in self.data or '"' in self.start[0]:
-            return False
-        try:
-            deque(self._reader(), maxlen=0)
-        except csv.Error:
-            return True
-        return False
 
     def _hides_rows(self, cells: list[str]) -> bool:
         """Whether a cell of several lines may be whole rows, caught between two stray quotes."""

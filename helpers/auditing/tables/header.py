@@ -27,8 +27,9 @@ class Header:
         ]
         # A name above numbers or dates cannot be one of them.
         self.is_certain = any(
-            usual != "words" and kind(title) not in (usual, "missing") and _is_name(title)
+            kind(title) not in (usual, "missing", "number") and not title.strip()[0].isdigit()
             for title, usual in zip(self.titles, self.kinds, strict=True)
+            if usual != "words"
         )
 
     def refuse_doubt(self, keep: Callable[[int], bool]) -> None:
@@ -80,10 +81,6 @@ class Header:
 def _recurs(cell: str, column: int, rows: list[Row]) -> bool:
     others = (cells[column].strip().casefold() for _, cells in rows if column < len(cells))
     return kind(cell) != "missing" and cell.strip().casefold() in others
-
-
-def _is_name(title: str) -> bool:
-    return kind(title) != "number" and not title.strip()[0].isdigit()
 
 
 def _usual_kind(cells: list[str]) -> str:

@@ -1,149 +1,119 @@
 """Find the table among titles, empty rows and notes."""
 
+import csv
 import itertools
+import re
 import unicodedata
-from collections import deque
-from collections.abc import Callable, Iterator
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pyarrow
+from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 
 from helpers._core.checks import listing
 from helpers._core.language import _, refusal
-from helpers.auditing.tables.cells import Row, quoted
+from helpers.auditing.tables.arrays import TEXT, arrow, in_memory, matches
+from helpers.auditing.tables.cells import SPACE, Row, quoted, spelled
 from helpers.auditing.tables.header import Header, header_position
 from helpers.auditing.tables.limits import refuse_beyond
 from helpers.auditing.tables.totals import refuse_totals
 
-_CELLS_AT_ONCE = 20_000
 
-
-def text_table(
-    rows: Iterator[Row],
-    keep: Callable[[str], bool],
-    *,
-    header: int | None,
-    no_header: bool,
-    skip_footer: int | None,
-    n_rows: int = 0,
-) -> tuple[pd.DataFrame, list[str]]:
-    """The cells under the header, as text indexed by line, and sentences on what was skipped.
-
-    `n_rows` is the number of rows that are not blank, where it is known before they are read.
-    """
-    blank: list[int] = []
-    above: list[int] = []
-    rows = _filled(rows, blank)
-    if skip_footer:
-        rows = _without_last(rows, skip_footer)
-    while (row := next(rows, None)) and row[0] < (header or 0):
-        above.append(row[0])
-    if row is None:
+def text_table(rows: pd.Series, sep: str, asked: SimpleNamespace) -> tuple[pd.DataFrame, list[str]]:
+    """From lines of CSV, the cells under the header, as text, and sentences on what was skipped."""
+    header, no_header, skip_footer = asked.header, asked.no_header, asked.skip_footer
+    blank = rows.index[is_blank := _are_blank(rows, sep)]
+    rows = (rows[~is_blank] if len(blank) else rows).iloc[: -skip_footer if skip_footer else None]
+    first = rows.index.searchsorted(header or 0)
+    if not (start := _split(rows.iloc[first : first + 100], sep)):
         raise refusal("It has no line {n}.", n=header) if header else refusal("It is empty.")
-    start = [row, *itertools.islice(rows, 99)]
     if no_header:
-        start.insert(0, (row[0], [""] * len(row[1])))
+        start.insert(0, (start[0][0], [""] * len(start[0][1])))
     is_guess = header is None and not no_header
     position = header_position(start) if is_guess else 0
-    above += [line for line, cells in start[:position]]
+    above, rows = rows.index[: first + position], rows.iloc[first + position :]
     (line, titles), below = start[position], start[position + 1 :]
     # Cells beyond the last title are a column only where the header's line leaves room for them.
     width = max((i for i, title in enumerate(titles, 1) if title.strip()), default=len(titles))
-    n_others = len(above) + (not no_header) + (skip_footer or 0)
-    refuse_beyond(n_rows=n_rows - n_others, n_columns=width)
+    refuse_beyond(n_rows=len(rows) - (not no_header), n_columns=width)
     names = [
         unicodedata.normalize("NFC", " ".join(title.split())) or f"column {i}"
         for i, title in enumerate(titles, 1)
     ]
     top = Header(start[position], below)
     if is_guess:
-        top.refuse_doubt(lambda i: keep(names[i]))
+        top.refuse_doubt(lambda i: asked.keep(names[i]))
 
-    copies: list[int] = []
-    body = itertools.chain(below, rows)
-    table = _frame(_without_copies(body, top, is_guess, copies), width, len(titles), line)
-    used = [
-        i for i, title in enumerate(titles) if title.strip() or table[i].str.strip().ne("").any()
-    ]
-    table = table[used].set_axis([names[i] for i in used], axis="columns")
-    refuse_totals(table.set_axis(used, axis="columns"), skip_footer=skip_footer)
-    table = table.loc[:, ~table.columns.duplicated() | [keep(name) for name in table]]
-    if table.columns.has_duplicates:
-        repeated = table.columns[table.columns.duplicated()].unique()
+    step = 2500 + 50_000 // len(titles)
+    batches = (rows.iloc[at : at + step] for at in range(0, len(rows), step))
+    parsed = pyarrow.concat_tables(_parsed(part, sep, width, len(titles), line) for part in batches)
+    table = parsed.to_pandas(types_mapper=pd.ArrowDtype).set_axis(rows.index)
+    copies = []
+    if top.is_certain or is_guess:  # a copy of the header is left out only where it cannot be data
+        alike = table.iloc[:, titles.index(longest := max(titles, key=len))] == longest
+        copies = [n for n, cells in _split(rows[alike], sep)[1:] if cells == titles]
+    if copies and not top.is_certain:
+        raise top.taken_for_data()
+    table = (table.drop(copies) if copies else table).iloc[int(not no_header) :]
+    if table.empty:
+        raise refusal("It has a header (line {header}) but no rows.", header=line)
+    used = [i for i, t in enumerate(titles) if t.strip() or table[f"{i}"].str.strip().ne("").any()]
+    refuse_totals(table := table.iloc[:, used], skip_footer=skip_footer)
+    table.columns = [names[i] for i in used]
+    table = table.loc[:, ~table.columns.duplicated() | [asked.keep(name) for name in table]]
+    if len(repeated := table.columns[table.columns.duplicated()].unique()):
         raise refusal(
             "The header (line {line}) repeats {repeated}: rename, or give {option.header}.",
             line=line,
             repeated=listing(repeated),
         )
-    empty = [number for number in blank if line < number < table.index[-1]]
+    empty = blank[(line < blank) & (blank < table.index[-1])]
     notes = [
         _("These lines were skipped because they are above the table: {n}.", n=listing(above)),
         _("These lines were skipped because they repeat the header: {n}.", n=listing(copies)),
         _("These lines were skipped because they are empty: {n}.", n=listing(empty)),
     ]
-    return table, list(itertools.compress(notes, (above, copies, empty)))
+    return table, list(itertools.compress(notes, map(len, (above, copies, empty))))
 
 
-def _filled(rows: Iterator[Row], blank: list[int]) -> Iterator[Row]:
-    for row in rows:
-        if "".join(row[1]).strip():
-            yield row
-        else:
-            blank.append(row[0])
+def _are_blank(rows: pd.Series, sep: str) -> np.ndarray:
+    offsets, data = in_memory(texts := arrow(rows).combine_chunks())
+    firsts = data[offsets[:-1]]
+    found = (firsts.view(np.int8) <= ord('"')) | (firsts == ord(sep))  # negative beyond ASCII
+    blank = '^([{0}{1}]|"[{0}]*"[{1}\r\n])*$'.format(SPACE, re.escape(sep))
+    found[found] = matches(texts.filter(found), blank)
+    return found
 
 
-def _without_last(rows: Iterator[Row], count: int) -> Iterator[Row]:
-    held: deque[Row] = deque()
-    for row in rows:
-        held.append(row)
-        if len(held) > count:
-            yield held.popleft()
+def _split(rows: pd.Series, sep: str) -> list[Row]:
+    return list(zip(rows.index.tolist(), csv.reader(rows.tolist(), delimiter=sep), strict=True))
 
 
-def _without_copies(
-    rows: Iterator[Row], top: Header, is_guess: bool, copies: list[int]
-) -> Iterator[Row]:
-    """A row that equals the header is left out only where it cannot be data."""
-    for row in rows:
-        if row[1] != top.titles:
-            yield row
-        elif top.is_certain:
-            copies.append(row[0])
-        elif is_guess:
-            raise top.taken_for_data()
-        else:
-            yield row
+def _parsed(rows: pd.Series, sep: str, least: int, most: int, header: int) -> pyarrow.Table:
+    """Rows as columns of text. They are examined one by one only if they differ in length."""
+    types = dict.fromkeys(map(str, range(most)), TEXT)
 
+    def parse(data: bytes | np.ndarray) -> pyarrow.Table:
+        whole = ReadOptions(use_threads=False, block_size=len(data), column_names=list(types))
+        style = ParseOptions(delimiter=sep, newlines_in_values=True)
+        return read_csv(pyarrow.py_buffer(data), whole, style, ConvertOptions(column_types=types))
 
-def _frame(rows: Iterator[Row], least: int, most: int, header: int) -> pd.DataFrame:
-    lines: list[int] = []
-    parts = []
-    while chunk := list(itertools.islice(rows, _CELLS_AT_ONCE // most + 1)):
-        cells = [cell for row in chunk for cell in _fitted(*row, least, most, header)]
-        parts.append(pyarrow.array(cells, pyarrow.large_string()))
-        lines += [number for number, cells in chunk]
-        refuse_beyond(n_rows=len(lines))
-    if not lines:
-        raise refusal("It has a header (line {header}) but no rows.", header=header)
-    by_row = pd.array(pyarrow.concat_arrays(parts), dtype="str")
-    del parts
-    firsts = np.arange(len(lines)) * most
-    return pd.DataFrame({i: by_row.take(firsts + i) for i in range(most)}, np.array(lines))
-
-
-def _fitted(line: int, cells: list[str], least: int, most: int, header: int) -> list[str]:
-    if len(cells) == most:
-        return cells
-    if len(cells) < least or "".join(cells[most:]).strip():
-        raise refusal(
-            "The rows differ in their number of cells. Line {line} has {count} ({cells}), and line "
-            "{header} has {least}. Mend that line, or give {option.sep} or {option.header}. Drop "
-            "notes under the table with {option.skip_footer}.",
-            line=line,
-            count=len(cells),
-            cells=quoted(cells),
-            header=header,
-            least=least,
-        )
-    return (cells + [""] * most)[:most]
+    try:
+        return parse(in_memory(arrow(rows).chunk(0))[1])
+    except pyarrow.ArrowInvalid:
+        fitted = []
+    for line, cells in _split(rows, sep):
+        if len(cells) < least or "".join(cells[most:]).strip():
+            raise refusal(
+                "The rows differ in their number of cells. Line {line} has {count} ({cells}), and "
+                "line {header} has {least}. Mend that line, or give {option.sep} or "
+                "{option.header}. Drop notes under the table with {option.skip_footer}.",
+                line=line,
+                count=len(cells),
+                cells=quoted(cells),
+                header=header,
+                least=least,
+            )
+        fitted.append(spelled((cells + [""] * most)[:most], sep))
+    return parse("".join(fitted).encode())

@@ -1,82 +1,126 @@
 """Numbers as people write them: 1 234,5 and 1,234.5, 75 %, (3.25), 40 €."""
 
 import functools
+import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow
+import pyarrow.compute as pc
 
 from helpers._core.language import refusal
-
-_SPACES = "[ \u00a0\u202f'’]"
-# Could be a thousand and more, or one and a bit.
-_AMBIGUOUS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
+from helpers.auditing.tables.arrays import TEXT, arrow, in_memory, matches
+from helpers.auditing.tables.cells import quoted
 
 
 def _pattern(mark: str, other: str) -> str:
-    whole = rf"(\d+|[1-9]\d{{0,2}}(({_SPACES}\d{{3}})+|([{other}]\d{{3}})+))"
+    whole = rf"(\d+|[1-9]\d{{0,2}}(([ '’]\d{{3}})+|([{other}]\d{{3}})+))"
     return rf"[-+]?(({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?|(?i:inf|infinity))"
 
 
+_FORMS = {
+    "point": _pattern(".", ","),
+    "comma": _pattern(",", "."),
+    "doubtful": r"[-+]?[1-9]\d{0,2}[.,]\d{3}",  # a thousand and more, or one and a bit
+    "code": r"0\d+|-?\d{19,}",  # as a number, it would lose leading zeros or digits
+}
+_WORD = r"[:/]|[^\PLeinftyEINFTY]"  # no number has these
+
+
 class Numerals:
-    """What can be read as a number in a column of text, which has no missing cell."""
+    """What can be read as a number among tidy cells. Those of one shape are examined only once."""
 
     def __init__(self, cells: pd.Series) -> None:
-        bare = cells
-        self.percent = pd.Series(False, index=cells.index)
-        if not cells.str.fullmatch(r"[-\d.,eE]*").all():
-            bare = cells.str.replace("−", "-").str.replace(r" ?[€$£] ?", "", regex=True)
-            bare = bare.str.replace(r"^\((.*)\)$", r"-\1", regex=True)
-            self.percent = bare.str.endswith("%")
-            bare = bare.str.removesuffix("%").str.strip()
-        self.cells, self.bare = cells, bare
-        self.point = bare.str.fullmatch(_pattern(".", ","))
-        self.comma = bare.str.fullmatch(_pattern(",", "."))
+        self.cells, self.texts = cells, (texts := arrow(cells))
+        if matches(texts[:100], _WORD).any():  # give all words one shape
+            texts = pc.if_else(matches(texts, _WORD), "x", texts)
+        shapes = pyarrow.chunked_array(map(_shapes, texts.chunks), TEXT)
+        shapes = shapes.dictionary_encode().combine_chunks()
+        self.shape, self.shapes = shapes.indices.to_numpy(), np.asarray(shapes.dictionary)
+        forms = np.array([_forms(shape) for shape in self.shapes], bool).reshape(-1, len(_FORMS))
+        self.point, self.comma, self.doubtful, self.code = forms.T
         self.valid = self.point | self.comma
 
-    @functools.cached_property
-    def doubtful(self) -> pd.Series:
-        """Which cells can be read both ways."""
-        return self.bare.str.fullmatch(_AMBIGUOUS)
-
     def marks(self) -> set[str]:
-        """The decimal marks that some cell proves to be in use."""
-        proofs = {".": self.point & ~self.comma, ",": self.comma & ~self.point}
-        return {mark for mark, proof in proofs.items() if proof.any()}
+        """The decimal marks that some cell proves to be in use, if all are numbers."""
+        proofs = {".": ~self.comma, ",": ~self.point}
+        return {mark for mark, proof in proofs.items() if proof.any() and self.valid.all()}
 
-    def are_codes(self) -> bool:
-        """Whether reading them as numbers would lose something: leading zeros, or digits."""
-        return bool(self.bare.str.fullmatch(r"0\d+|-?\d{19,}").any())
+    def are_numbers(self, counts: pd.Series) -> bool:
+        """Whether they are numbers rather than labels. Each cell stands for `counts` rows."""
+        if self.code.any() or not self.valid.any():
+            return False
+        if self.valid.all():
+            return bool(re.search("[01]", "".join(self.shapes)))  # "inf" alone is a word
+        # A few whole numbers beside a word, as in 0, 1, 2, "3+", are labels. Other mixes are slips.
+        valid = self.valid[self.shape]
+        if np.average(valid, weights=counts[self.cells.index]) >= 0.5 and (
+            re.search("[.,]", "".join(self.shapes[self.valid]))
+            or len(set(map(_bare, self.cells[valid].unique()[:999]))) > 10
+        ):
+            raise refusal(
+                "Column {name!r} holds numbers, but also {cell} (line {line}). Mend it, treat it "
+                "as missing with {option.missing}, or keep the column as text with {option.text}.",
+                **self._first(~valid) | {"cell": quoted(self.cells[~valid].iloc[:1])},
+            )
+        return False
 
     def values(self, decimal: str | None) -> pd.Series:
         """The numbers. `decimal` settles the cells that can be read both ways."""
-        name, doubtful = self.cells.name, self.doubtful
-        if decimal is None and doubtful.any():
-            line = doubtful.idxmax()
+        if decimal is None and self.doubtful.any():
             raise refusal(
                 "In column {name!r}, {cell!r} (line {line}) may hold a decimal mark or a thousands "
                 "separator: give {option.decimal:.} or {option.decimal:,}.",
-                name=name,
-                cell=self.cells[line],
-                line=line,
+                **self._first(self.doubtful[self.shape]),
             )
-        by_comma = self.comma & (~self.point | (doubtful & (decimal == ",")))
-        text = self.bare.str.replace(f"{_SPACES}|,|^[+]", "", regex=True)
-        if by_comma.any():
-            french = self.bare.str.replace(f"{_SPACES}|[.]|^[+]", "", regex=True).str.replace(
-                ",", "."
-            )
-            text = text.mask(by_comma, french)
-        if not self.percent.any() and text.str.fullmatch(r"-?\d+").all():
-            return text.astype("int64[pyarrow]").astype(np.int64)
-        values = text.astype("float64[pyarrow]").astype(float)
-        plain = ~self.percent & (values.abs() > 1)
-        if self.percent.any() and plain.any():
-            line = plain.idxmax()
-            raise refusal(
-                "In column {name!r}, {cell!r} (line {line}) has no percent sign, unlike other "
-                "cells: write them all alike, or give {option.text}.",
-                name=name,
-                cell=self.cells[line],
-                line=line,
-            )
-        return values.mask(self.percent, (values / 100).round(15))
+        by_comma = self.comma & (~self.point | (self.doubtful & (decimal == ",")))
+        english, french = "".join(self.shapes[~by_comma]), "".join(self.shapes[by_comma])
+        text = _plain(self.texts, english, ".")
+        if french:
+            text = pc.if_else(by_comma[self.shape], _plain(self.texts, french, ","), text)
+        is_whole = not (re.search("[.eEiI%]", english) or re.search("[,eE%]", french))
+        values = text.cast("int64" if is_whole else "float64").to_numpy()
+        if "%" in english + french:
+            percent = np.array(["%" in shape for shape in self.shapes])[self.shape]
+            if (plain := ~percent & (abs(values) > 1)).any():
+                raise refusal(
+                    "In column {name!r}, {cell!r} (line {line}) has no percent sign, unlike other "
+                    "cells: write them all alike, or give {option.text}.",
+                    **self._first(plain),
+                )
+            values = np.where(percent, (values / 100).round(15), values)
+        return pd.Series(values, self.cells.index, copy=False)
+
+    def _first(self, among: np.ndarray) -> dict[str, Any]:
+        line = self.cells.index[among.argmax()]
+        return {"name": self.cells.name, "cell": self.cells[line], "line": line}
+
+
+def _shapes(texts: pyarrow.LargeStringArray) -> pyarrow.LargeStringArray:
+    """The texts with 1 for each digit but a leading zero: 0.25 and 0.79 are both 0.11."""
+    offsets, data = in_memory(texts)
+    is_digit = data - ord("0") < 10
+    follows_digit = np.append(False, is_digit)
+    follows_digit[offsets] = False
+    is_digit &= follows_digit[:-1] | (data != ord("0"))
+    shapes = data - is_digit * (data - ord("1"))
+    return texts.from_buffers(len(texts), pyarrow.py_buffer(offsets), pyarrow.py_buffer(shapes))
+
+
+def _bare(cell: str) -> str:
+    cell = re.sub(r" ?[€$£] ?", "", cell.replace("−", "-"))
+    return re.sub(r"^\((.*)\)$", r"-\1", cell).removesuffix("%").strip()
+
+
+@functools.lru_cache(maxsize=10_000)
+def _forms(shape: str) -> list[bool]:
+    return [bool(re.fullmatch(form, _bare(shape), re.ASCII)) for form in _FORMS.values()]
+
+
+def _plain(numbers: pyarrow.Array, signs: str, decimal: str) -> pyarrow.Array:
+    """Valid numbers as Arrow reads them. `signs` has the characters that occur in them."""
+    for sign in sorted(set(signs) - set("01-eEinftyINFTY"), key=lambda sign: sign == decimal):
+        if (plain := {"−": "-", "(": "-", decimal: "."}.get(sign, "")) != sign:
+            numbers = pc.replace_substring(numbers, sign, plain)
+    return numbers

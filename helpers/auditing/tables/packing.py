@@ -25,7 +25,7 @@ _DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.
 
 
 def unpack(path: Path) -> tuple[str, Path | bytes]:
-    """The format ("text", "workbook" or "parquet"), and the path itself or its unpacked bytes."""
+    """The format ("text", "workbook" or "parquet"), and the bytes, or a Parquet table's path."""
     if path.is_dir():
         return "parquet", path
     refuse_beyond(n_bytes=path.stat().st_size)
@@ -34,10 +34,17 @@ def unpack(path: Path) -> tuple[str, Path | bytes]:
         if suffix == ".zip":
             return _only_table(path)
         if suffix in _OPENERS:
-            return _format(path.stem), _decompressed(path, _OPENERS[suffix])
+            kind = _format(path.stem)
+            with _OPENERS[suffix](path) as stream:
+                # These formats do not state their size. Measure it before anything is held.
+                while stream.read(1 << 16):
+                    refuse_beyond(n_bytes=stream.tell())
+                stream.seek(0)
+                return kind, stream.read()
     except _DAMAGE as error:
         raise refusal("It cannot be unpacked ({error}).", error=error) from None
-    return _format(path.name), path
+    kind = _format(path.name)
+    return kind, path if kind == "parquet" else path.read_bytes()
 
 
 def is_aside(path: PurePath) -> bool:
@@ -50,15 +57,6 @@ def _format(name: str) -> str:
     if (suffix := PurePath(name).suffix.lower()) not in _FORMATS:
         raise refusal("Save it in one of these formats: .csv, .tsv, .txt, .xlsx, .parquet.")
     return _FORMATS[suffix]
-
-
-def _decompressed(path: Path, opener: Callable[..., Any]) -> bytes:
-    with opener(path) as stream:
-        # These formats do not state their size. Measure it before anything is held in memory.
-        while stream.read(1 << 16):
-            refuse_beyond(n_bytes=stream.tell())
-        stream.seek(0)
-        return stream.read()
 
 
 def _only_table(path: Path) -> tuple[str, bytes]:

@@ -32,10 +32,8 @@ def parquet_table(source: Path | bytes, keep: Callable[[str], bool]) -> pd.DataF
         frame = table.to_pandas(ignore_metadata=True)
     frame = frame.reset_index(drop=not any(frame.index.names))
     frame.columns = [str(name).strip() for name in frame.columns]
-    if frame.columns.has_duplicates:
-        raise refusal(
-            "It repeats {columns}.", columns=listing(frame.columns[frame.columns.duplicated()])
-        )
+    if len(repeated := frame.columns[frame.columns.duplicated()]):
+        raise refusal("It repeats {columns}.", columns=listing(repeated))
     frame.index += 1
     # A named index comes first. pandas may have stored it last, or not as a column at all.
     stored = (table.schema.pandas_metadata or {}).get("index_columns", [])
@@ -43,7 +41,7 @@ def parquet_table(source: Path | bytes, keep: Callable[[str], bool]) -> pd.DataF
     order = [*index, *(name for name in names if not name.startswith("__index_level_"))]
     columns = {name: _plain(frame[name]) if keep(name) else np.nan for name in order}
     result = pd.DataFrame(columns, index=frame.index)
-    result.attrs["dated"] = [name for name in dated if not keep(name)]
+    result.attrs["dated"] = dated
     return result
 
 
@@ -90,10 +88,8 @@ def _read(
 
 def _parts(source: Path | bytes) -> list[tuple[Part, dict[str, str | None]]]:
     """Each file, with the columns that the names of its folders give it, as in `year=2024`."""
-    if isinstance(source, bytes):
-        return [(pyarrow.py_buffer(source), {})]
-    if source.is_file():
-        return [(source, {})]
+    if isinstance(source, bytes) or source.is_file():
+        return [(source if isinstance(source, Path) else pyarrow.py_buffer(source), {})]
     files = [path.relative_to(source) for path in source.rglob("*") if path.is_file()]
     files.sort(key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(20), path.as_posix()))
     parts: list[tuple[Part, dict[str, str | None]]] = []
@@ -161,7 +157,7 @@ def _plain(column: pd.Series) -> pd.Series:
     if not (column.dtype == "category" or pd.api.types.is_string_dtype(column.dtype)):
         return column
     try:
-        return column.astype("str")
+        return column.astype("str").where(column.notna())
     except UnicodeDecodeError:
         raise refusal(
             "Column {name!r} holds binary data, which cannot be read. Remove it.", name=column.name

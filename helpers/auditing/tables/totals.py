@@ -24,8 +24,8 @@ def refuse_totals(table: pd.DataFrame, *, skip_footer: int | None) -> None:
     if skip_footer == 0:
         return
     footer = _footer(table) if skip_footer is None else {}
-    first = table.iloc[: len(table) - len(footer), 0]
-    first = first[first.str.contains("total", case=False, regex=False)].str.strip().str.lower()
+    first = table.iloc[: len(table) - len(footer), 0].str.lower()
+    first = first[first.str.contains("total", regex=False)].str.strip()
     lone = first.isin(["total", "grand total", "total général"]) & ~first.duplicated(keep=False)
     if len(inner := first[lone | first.str.match(r"(sous|sub)[- ]?total\b")]):
         raise refusal(

@@ -4,17 +4,18 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
 from typing import Any
 from xml.etree import ElementTree
 
 import pandas as pd
+import pyarrow
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from helpers._core.checks import listing
 from helpers._core.language import refusal
 from helpers.auditing.tables import limits
-from helpers.auditing.tables.cells import Row
+from helpers.auditing.tables.arrays import TEXT, series
+from helpers.auditing.tables.cells import spelled
 
 # Stands for a formula without a result, which matters only if its column is used.
 _UNSAVED = "#UNSAVED!"
@@ -23,8 +24,8 @@ _FORMULA = re.compile(
 )
 
 
-def sheet_rows(data: bytes, sheet: str | None) -> Iterator[Row]:
-    """The rows of a workbook's only filled sheet, or of the one named."""
+def sheet_rows(data: bytes, sheet: str | None) -> pd.Series:
+    """The rows of a workbook's only filled sheet, or of the one named, as lines of CSV."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             limits.refuse_beyond(n_bytes=sum(entry.file_size for entry in archive.infolist()))
@@ -49,6 +50,7 @@ def sheet_rows(data: bytes, sheet: str | None) -> Iterator[Row]:
         raise refusal(
             "It has several sheets, {filled}: choose with {option.sheet}.", filled=listing(filled)
         )
+    texts = []
     for name in filled:
         cells, gaps = sheets[name], unsaved[name]
         limits.refuse_beyond(n_columns=cells.width)
@@ -59,7 +61,8 @@ def sheet_rows(data: bytes, sheet: str | None) -> Iterator[Row]:
             for column in gaps.get(line, ()):
                 if 0 <= column - left < len(row):
                     row[column - left] = _UNSAVED
-            yield line, row
+            texts.append(spelled(row))
+    return series(pyarrow.array(texts, TEXT), pd.RangeIndex(len(texts)) + 1)
 
 
 def refuse_unsaved(table: pd.DataFrame) -> None:

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers import read_table
-from helpers.auditing.tables import delimited, limits, read_columns
+from helpers.auditing.tables import limits, read_columns
 
 
 @pytest.fixture
@@ -259,15 +259,18 @@ def test_one_row_too_many_is_refused_before_the_rows_are_parsed(file, monkeypatc
         read_table(file(end.join([*lines, "b,3"])))
 
 
-@settings(deadline=None, max_examples=200)
-@given(st.lists(st.text('a,"\n\r ', max_size=5), max_size=12), st.integers(1, 9))
-def test_rows_are_counted_as_they_are_written(notes, step):
+@settings(deadline=None, max_examples=100)
+@given(st.lists(st.text('a,"\n\r ', max_size=5), min_size=1, max_size=12))
+def test_cells_are_read_as_they_are_written(tmp_path_factory, notes):
     text = io.StringIO()
-    csv.writer(text).writerows(enumerate(notes))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(delimited, "_BYTES_AT_ONCE", step)
-        options = {"sep": ",", "encoding": None, "quotes": None, "keep_spaces": False}
-        assert delimited.TextFile(text.getvalue().encode(), **options).count_rows() == len(notes)
+    csv.writer(text).writerows([("n", "note"), *enumerate(notes)])
+    path = tmp_path_factory.getbasetemp() / "notes.csv"
+    path.write_bytes(text.getvalue().encode())
+    options = {"sep": ",", "header": 1, "quotes": "enclose", "skip_footer": 0}
+    table = read_columns(path, lambda _: True, verbatim=lambda name: name == "note", **options)
+    assert table["n"].tolist() == list(range(len(notes)))
+    found = table["note"].fillna("").tolist()
+    assert [cell.lstrip(" ") for cell in found] == [n.lstrip(" ") * bool(n.strip()) for n in notes]
 
 
 def test_a_comment_that_starts_like_a_total_is_a_row(file):
