@@ -7,7 +7,7 @@ os.environ["TQDM_DISABLE"] = "1"
 
 from joblib import cpu_count
 
-from benchmarks.audits import audits
+from benchmarks.audits import audits, tables
 from benchmarks.explaining import against_shap, compile_time, peers, rule, scaling
 from benchmarks.findings import findings, sign_offs
 from benchmarks.lessons import lessons
@@ -26,6 +26,7 @@ SECTIONS = {
         intervals,
         lessons,
         audits,
+        tables,
         findings,
         sign_offs,
     )
