@@ -1,6 +1,6 @@
-"""How far a metric or a curve could move with another test set of the same size."""
+"""How far a metric could move with another test set of the same size."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,22 +10,15 @@ from numpy.typing import ArrayLike, NDArray
 from helpers._core.checks import (
     FewRowsWarning,
     error_costs,
-    listing,
     one_column,
-    reaches,
     same_rows,
     scored_rows,
     warn,
     whole_number,
 )
 from helpers._core.language import _, refusal
-from helpers.metrics.resampling import (
-    bootstrap,
-    coarsened,
-    counts_by_score,
-    flagged_so_far,
-    unit_bootstrap,
-)
+from helpers.metrics.areas import AREAS, areas
+from helpers.metrics.resampling import Tally, bootstrap, unit_bootstrap
 from helpers.metrics.thresholds import cell_metrics
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many standard deviations
@@ -33,11 +26,6 @@ _TOO_FEW_ROWS = 10  # in a class: under this, warn
 _TOO_FEW_GROUPS = 10
 _ENOUGH_ROWS = 50  # in each class, for the plain bootstrap
 _ENOUGH_CASES = 5  # of each outcome, likewise
-_CURVES = {
-    "roc": ("false_positive_rate", "recall"),
-    "pr": ("recall", "precision"),
-    "accuracy": ("threshold", "accuracy"),
-}
 
 
 def wilson_interval(successes: ArrayLike, trials: ArrayLike) -> tuple[Any, Any]:
@@ -84,30 +72,43 @@ def metric_intervals(
     `costs={"fp": 1, "fn": 4}` adds `cost`, the mean cost of the errors per row. The model is taken
     to be fixed, and the rows or groups to be independent. With under 10 rows in a class, or under
     10 groups, a warning says that the intervals are rough.
+
+    Values are exact. A large sample is resampled in about 400 pools of close scores, which moves
+    an end for the two areas by under 1% of the interval's width. Over 5,000 groups are drawn in
+    5,000 random lots, which moves an end by about 0.5%. Another seed moves it by about 3%.
     """
     positive, scores = scored_rows(y_true, y_score, pos_label)
     options = whole_number(n_resamples, "n_resamples", 2), random_state
     units = group_numbers(groups, y_true)
     warn_if_few(positive)
-    table = intervals_of(positive, scores, threshold, units, error_costs(costs), *options)
-    return table.drop(index="positive_rate")
+    measure = Measure(positive, scores, threshold, error_costs(costs))
+    rows = intervals_of(measure, measure.values.keys() - {"positive_rate"}, units, *options)
+    table = pd.DataFrame.from_dict(rows, "index", columns=["value", "low", "high", "method"])
+    return table.rename_axis("metric")
 
 
 class Measure:
     """Every metric of some scores at a threshold: on all the rows, and on a resample of them."""
 
     def __init__(
-        self, positive: NDArray, scores: NDArray, threshold: float, costs: dict[str, float] | None
+        self,
+        positive: NDArray[np.bool_],
+        scores: NDArray[np.floating],
+        threshold: float,
+        costs: dict[str, float] | None,
+        most_columns: int = 400,
     ) -> None:
-        self._costs = costs
-        self.scores = coarsened(positive, scores, reaches(scores, threshold))
-        self.counts, levels = counts_by_score(positive, self.scores)
-        self._flagged = 1 + np.count_nonzero(reaches(levels, threshold))
-        exact = _areas(*flagged_so_far(counts_by_score(positive, scores)[0]))
-        self.values = self._named(*flagged_so_far(self.counts)) | exact
+        self.exact = Tally.of(positive, scores).merged(threshold)
+        self.tally = self.exact.pooled(most_columns, threshold)
+        self._costs, self._flagged = costs, 1 + self.tally.above(threshold)
+        pooled = self._named(*self.tally.so_far)
+        self.values = pooled | areas(*self.exact.so_far)
+        self._shifts = {name: self.values[name] - pooled[name] for name in AREAS}
 
     def __call__(self, fp: NDArray, tp: NDArray) -> NDArray:
-        return np.array(list(self._named(fp, tp).values()))
+        named = self._named(fp, tp)
+        named |= {name: (named[name] + shift).clip(0, 1) for name, shift in self._shifts.items()}
+        return np.array(list(named.values()))
 
     def cells(self, fp: NDArray, tp: NDArray) -> tuple[Any, Any, Any, Any]:
         """TP, FP, FN and TN."""
@@ -116,56 +117,57 @@ class Measure:
 
     def _named(self, fp: NDArray, tp: NDArray) -> dict[str, Any]:
         cells, n = self.cells(fp, tp), fp[-1] + tp[-1]
-        named = cell_metrics(*cells) | _areas(fp, tp) | {"positive_rate": tp[-1] / n}
+        named = cell_metrics(*cells) | areas(fp, tp) | {"positive_rate": tp[-1] / n}
         if self._costs:
             named["cost"] = (self._costs["fp"] * cells[1] + self._costs["fn"] * cells[2]) / n
         return named
 
 
 def intervals_of(
-    positive: NDArray[np.bool_],
-    scores: NDArray[np.floating],
-    threshold: float,
+    measure: Measure,
+    names: Collection[str],
     units: NDArray[np.integer] | None,
-    costs: dict[str, float] | None,
     n_resamples: int,
     random_state: int,
-) -> pd.DataFrame:
-    """`metric_intervals` from checked input, with the positive rate too."""
-    measure, options = Measure(positive, scores, threshold, costs), (n_resamples, random_state)
-    counts, values = measure.counts, measure.values
-    tp, fp, fn, tn = measure.cells(*flagged_so_far(counts))
+) -> dict[str, tuple[float, float, float, str]]:
+    """The rows of `metric_intervals` with these names. "positive_rate" can be one of them."""
+    tally, values, options = measure.tally, measure.values, (n_resamples, random_state)
+    tp, fp, fn, tn = measure.cells(*tally.so_far)
     shares = {
-        "accuracy": (tp + tn, len(scores)),
-        "precision": (tp, tp + fp),
-        "recall": (tp, tp + fn),
-        "specificity": (tn, tn + fp),
-        "positive_rate": (tp + fn, len(scores)),
+        "accuracy": (tp + tn, fp + fn),
+        "precision": (tp, fp),
+        "recall": (tp, fn),
+        "specificity": (tn, fp),
+        "positive_rate": (tp + fn, tn + fp),
     }
-    few = counts.sum(axis=1).min() < _ENOUGH_ROWS or min(tp, fp, fn, tn) < _ENOUGH_CASES
-    padded = dict.fromkeys(values.keys() - shares.keys(), few)
-    padded |= {name: _thin(counts, values[name]) for name in ("roc_auc", "average_precision")}
+    hits, misses = np.transpose(list(shares.values()))
+    wilson = dict(zip(shares, np.transpose(wilson_interval(hits, hits + misses)), strict=True))
+    few = min(tp + fn, tn + fp) < _ENOUGH_ROWS or min(tp, fp, fn, tn) < _ENOUGH_CASES
+    padded = {
+        name: thin(tally.counts, values[name]) if name in AREAS else few
+        for name in names
+        if name not in shares
+    }
     resampled = {
-        pad: bootstrap(counts, measure, *options, padded=pad) for pad in set(padded.values())
+        pad: bootstrap(tally.counts, measure, *options, padded=pad) for pad in set(padded.values())
     }
+    if units is not None:
+        wider = unit_bootstrap([tally], units, lambda drawn: measure(*drawn), *options)
     rows = {}
     for position, (name, value) in enumerate(values.items()):
+        if name not in names:
+            continue
         if name in shares:
-            ends, method = wilson_interval(*shares[name]), "Wilson"
+            ends, method = wilson[name], "Wilson"
         else:
-            ends = tuple(resampled[padded[name]][:, position])
+            ends = resampled[padded[name]][:, position]
             method = "padded bootstrap" if padded[name] else "bootstrap"
-        rows[name] = value, *_around(value, *ends), method
-    table = pd.DataFrame.from_dict(rows, "index", columns=["value", "low", "high", "method"])
-    if units is not None:
-        wider = unit_bootstrap(positive, [measure.scores], units, lambda d: measure(*d), *options)
-        table = widened(table, *wider).assign(method="group bootstrap")
-    return table.rename_axis("metric")
-
-
-def widened(table: pd.DataFrame, low: NDArray, high: NDArray) -> pd.DataFrame:
-    """A table whose intervals also cover these."""
-    return table.assign(low=np.fmin(table["low"], low), high=np.fmax(table["high"], high))
+        low, high = around(value, *ends)
+        if units is not None:
+            low, high = np.fmin(low, wider[0, position]), np.fmax(high, wider[1, position])
+            method = "group bootstrap"
+        rows[name] = value, low, high, method
+    return rows
 
 
 def group_numbers(groups: ArrayLike | None, y_true: ArrayLike) -> NDArray[np.integer] | None:
@@ -186,72 +188,14 @@ def group_numbers(groups: ArrayLike | None, y_true: ArrayLike) -> NDArray[np.int
     return numbers
 
 
-def curve_band(
-    y_true: ArrayLike,
-    y_score: ArrayLike,
-    curve: str = "roc",
-    *,
-    pos_label: Any = None,
-    n_resamples: int = 1000,
-    random_state: int = 0,
-) -> pd.DataFrame:
-    """A 95% bootstrap band, `low` to `high`, for the "roc", "pr" or "accuracy" curve.
-
-    The index is the horizontal axis, from 0 to 1. Each point has its own interval: the whole true
-    curve lies inside the band far less often than 95% of the time. The bootstrap is padded whenever
-    `metric_intervals` pads that of the ROC AUC, and the same warning applies. Otherwise it is the
-    plain one, and where the curve nears 100%, even one point's interval is too narrow.
-    """
-    if curve not in list(_CURVES):
-        raise refusal(
-            "Unknown curve {curve!r}: choose among {curves}.", curve=curve, curves=listing(_CURVES)
-        )
-    positive, scores = scored_rows(y_true, y_score, pos_label)
-    counts, levels = counts_by_score(positive, scores)
-    if not counts.any(axis=1).all():
-        raise refusal("y_true holds one class only, and a curve needs two.")
-    n_resamples = whole_number(n_resamples, "n_resamples", 2)
-    warn_if_few(positive)
-    grid = np.arange(101) / 100
-    flagged = 1 + np.searchsorted(-levels, -grid.astype(levels.dtype), side="right")
-
-    def heights(fp: NDArray, tp: NDArray) -> NDArray:
-        if curve == "roc":
-            return np.interp(grid, fp / fp[-1], tp / tp[-1])
-        if curve == "pr":
-            reached = np.searchsorted(tp, np.maximum(grid * tp[-1] - 1e-9, 1e-9))
-            return tp[reached] / (tp + fp)[reached]
-        return (tp[flagged] + fp[-1] - fp[flagged]) / (tp[-1] + fp[-1])
-
-    observed = flagged_so_far(counts)
-    padded = _thin(counts, _areas(*observed)["roc_auc"])
-    each = np.vectorize(heights, signature="(n),(n)->(m)")
-    ends = bootstrap(
-        counts, lambda fp, tp: each(fp.T, tp.T).T, n_resamples, random_state, padded=padded
-    )
-    low, high = _around(heights(*observed), *ends)
-    x, y = _CURVES[curve]
-    return pd.DataFrame({y: heights(*observed), "low": low, "high": high}, pd.Index(grid, name=x))
-
-
-def _areas(fp: NDArray, tp: NDArray) -> dict[str, Any]:
-    """The areas under the two curves, from FP and TP as the threshold comes down."""
-    with np.errstate(invalid="ignore"):
-        precision = np.nan_to_num(tp / (tp + fp))
-        return {
-            "roc_auc": np.trapezoid(tp, fp, axis=0) / (tp[-1] * fp[-1]),
-            "average_precision": (np.diff(tp, axis=0) * precision[1:]).sum(axis=0) / tp[-1],
-        }
-
-
-def _thin(counts: NDArray, area: float) -> bool:
+def thin(counts: NDArray, area: float) -> bool:
     """Whether the area under a curve rests on too few cases for the plain bootstrap."""
     rows = counts.sum(axis=1).min()
     all_tied = np.count_nonzero(counts.any(axis=0)) == 1
     return bool(all_tied or rows < _ENOUGH_ROWS or rows * min(area, 1 - area) < _ENOUGH_CASES)
 
 
-def _around(value: Any, low: Any, high: Any) -> tuple[Any, Any]:
+def around(value: Any, low: Any, high: Any) -> tuple[Any, Any]:
     """Stretch an interval to hold its own value, which lopsided resamples can leave out."""
     return np.minimum(low, value), np.maximum(high, value)
 
