@@ -8,10 +8,11 @@ os.environ["TQDM_DISABLE"] = "1"
 from joblib import cpu_count
 
 from benchmarks.audits import audits, tables
-from benchmarks.explaining import against_shap, compile_time, peers, rule, scaling
+from benchmarks.explaining import against_shap, compile_time, rule, scaling
 from benchmarks.findings import findings, sign_offs
 from benchmarks.lessons import lessons
 from benchmarks.metrics import against_scikit_learn, intervals
+from benchmarks.rivals import rivals
 from helpers import rentals_are_real
 
 SECTIONS = {
@@ -21,7 +22,7 @@ SECTIONS = {
         compile_time,
         scaling,
         rule,
-        peers,
+        rivals,
         against_scikit_learn,
         intervals,
         lessons,

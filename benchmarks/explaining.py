@@ -1,6 +1,5 @@
-"""`explain` against shap, woodelf and shapiq."""
+"""`explain` on the course's forest, and what its two kernels cost."""
 
-import copy
 import functools
 import os
 import subprocess
@@ -8,17 +7,18 @@ import sys
 import tempfile
 import tracemalloc
 from collections.abc import Iterator
-from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import shap
 
+from benchmarks.forests import first_trees, wide_forest
 from benchmarks.timing import print_table, timed
 from helpers import explain, explain_interactions, fit_forest, split_rentals
 from helpers.explaining.shapley import trees
 from helpers.explaining.shapley.coalitions import coalition_shap
+from helpers.explaining.shapley.quadrature import quadrature_shap
 
 Rows = Iterator[list[object]]
 rentals = functools.cache(split_rentals)
@@ -34,8 +34,8 @@ def forest() -> Any:
 
 @functools.cache
 def shap_on_test_rows() -> tuple[float, Any]:
-    """The seconds that shap takes for 1,000 test rows of the course's forest, and its values."""
-    return timed(shap.TreeExplainer(forest()).shap_values, rentals().X_test[:1000])
+    """The seconds that shap takes for 200 test rows of the course's forest, and its values."""
+    return timed(shap.TreeExplainer(forest()).shap_values, rentals().X_test[:200])
 
 
 def against_shap() -> None:
@@ -54,7 +54,7 @@ def against_shap() -> None:
         shap_time = f"{theirs:,.0f} s (from {len(expected):,} rows)"
         return [
             name,
-            f"{ours:.1f} s",
+            f"{ours:.2f} s",
             shap_time,
             f"{theirs / ours:,.0f}",
             f"{gap:.0e}",
@@ -77,109 +77,74 @@ def against_shap() -> None:
 def compile_time() -> None:
     """The first call in a new process, with an empty then a filled cache."""
     code = """
-import time, numpy as np
+import sys, time, numpy as np
 from sklearn.tree import DecisionTreeClassifier
-from helpers.explaining.shapley.coalitions import coalition_shap
 X = np.eye(2, dtype="float32")
-tree = DecisionTreeClassifier().fit(X, [0, 1]).tree_
+trees = [DecisionTreeClassifier().fit(X, [0, 1]).tree_]
 start = time.perf_counter()
-coalition_shap([tree], X, np.arange(2), False)
-print(f"{time.perf_counter() - start:.1f} s")
+if sys.argv[1] == "Coalitions":
+    from helpers.explaining.shapley.coalitions import coalition_shap
+    coalition_shap(trees, X, np.arange(2), False)
+else:
+    from helpers.explaining.shapley.quadrature import quadrature_shap
+    quadrature_shap(trees, X)
+print(f"{time.perf_counter() - start:.1f} s", end="")
 """
-    with tempfile.TemporaryDirectory() as cache:
-        env = os.environ | {"NUMBA_CACHE_DIR": cache}
-        runs = [
-            subprocess.check_output([sys.executable, "-c", code], env=env, text=True)
-            for _ in range(2)
-        ]
-    print_table(
-        "Compile time", ["First use ever", "Later processes"], [[run.strip() for run in runs]]
-    )
+
+    def row(kernel: str) -> list[str]:
+        with tempfile.TemporaryDirectory() as cache:
+            command, env = [sys.executable, "-c", code, kernel], {"NUMBA_CACHE_DIR": cache}
+            runs = (subprocess.check_output(command, env=os.environ | env) for _ in range(2))
+            return [kernel, *map(bytes.decode, runs)]
+
+    header = ["Kernel", "First use ever", "Later processes"]
+    print_table("Compile time", header, map(row, ["Coalitions", "Quadrature"]))
 
 
 def scaling() -> None:
-    """Ten times the rows. They are jittered, since identical rows would cost nothing."""
+    """Ten times the rows. Working memory is the peak allocation, less the result."""
+
+    def jittered(n_rows: int) -> pd.DataFrame:  # identical rows would cost nothing
+        X = rentals().X_test.sample(n_rows, replace=True, random_state=0)
+        spread = {"price": 20, "longitude": 1e-3, "latitude": 1e-3}
+        X[list(spread)] += np.random.default_rng(0).normal(0, list(spread.values()), (n_rows, 3))
+        return X
 
     def rows() -> Rows:
-        for copies in (1, 10):
-            X = pd.concat([rentals().X_test] * copies)
-            spread = {"price": 20, "longitude": 1e-3, "latitude": 1e-3}
-            X[list(spread)] += np.random.default_rng(0).normal(
-                0, list(spread.values()), (len(X), 3)
-            )
-            seconds, _ = timed(explain, forest(), X)
-            tracemalloc.start()
-            explain(forest(), X)
-            peak = tracemalloc.get_traced_memory()[1]
-            tracemalloc.stop()
-            yield [f"{len(X):,}", f"{seconds:.1f} s", f"{peak / 1e6:.0f} MB"]
+        forests = {
+            "The course's": (forest(), jittered(500_000)),
+            "20 features": wide_forest(20, 500_000),
+        }
+        for name, (model, X) in forests.items():
+            model = first_trees(model, 20)
+            explain(model, X[:5000])
+            for n_rows in (5000, 50_000, 500_000):
+                seconds, _ = timed(explain, model, X[:n_rows], repeats=3)
+                tracemalloc.start()
+                found = explain(model, X[:n_rows])
+                kept, peak = tracemalloc.get_traced_memory()
+                tracemalloc.stop()
+                sizes = (f"{size / 1e6:.0f} MB" for size in (kept, peak - kept))
+                yield [name, f"{len(found):,}", f"{seconds:.2f} s", *sizes]
 
-    print_table("Scaling, every row distinct", ["Rows", "Time", "Peak allocation"], rows())
+    header = ["Forest, 20 trees", "Rows", "Time", "Result", "Working memory"]
+    print_table("Scaling, every row distinct", header, rows())
 
 
 def rule() -> None:
-    """shap's time over the coalitions' time. A star marks where `explain` takes the coalitions."""
-    sizes = (4, 32, 256, 2048)
+    """The quadrature's time over the coalitions'. A star marks where `explain` takes the latter."""
+    sizes = (100, 1000, 10_000, 50_000)
 
     def rows() -> Rows:
-        rng = np.random.default_rng(0)
-        for d in (3, 5, 8, 10, 12):
-            X = rng.normal(size=(5000 + sizes[-1], d)).astype(np.float32)
-            y = np.digitize(X.sum(axis=1) + rng.normal(0, d**0.5, len(X)), [-1, 1])
-            model = fit_forest(X[:5000], y[:5000], n_estimators=4)
-            members = [estimator.tree_ for estimator in model.estimators_]
-            nodes = sum(tree.node_count for tree in members)
+        for d in range(2, 8):
+            model, table = wide_forest(d, sizes[-1], n_trees=10, n_classes=3)
+            X, members = table.to_numpy("float32"), [one.tree_ for one in model.estimators_]
             cells = []
             for n in sizes:
-                theirs, _ = timed(trees.library_shap, model, X[-n:], nodes, False)
-                ours, _ = timed(coalition_shap, members, X[-n:], np.arange(d), False)
-                cells.append(
-                    f"{theirs / ours:.1f}" + "\\*" * trees.coalitions_win(d, n, nodes * 100)
-                )
+                first, _ = timed(quadrature_shap, members, X[:n], repeats=3)
+                second, _ = timed(coalition_shap, members, X[:n], np.arange(d), False, repeats=3)
+                taken = trees.quickest(d, n, 10**6, 30, False) == "coalitions"
+                cells.append(f"{first / second:.1f}" + "\\*" * taken)
             yield [d, *cells]
 
-    forest()
     print_table("The rule", ["Features", *(f"{n:,} rows" for n in sizes)], rows())
-
-
-def peers() -> None:
-    """Two trees and one class, scaled up to the 100 trees and all the test rows."""
-    import shapiq
-    from woodelf.explainer import WoodelfExplainer
-
-    # scikit-learn rounds its input to single precision; these libraries leave that to us.
-    X, two = rentals().X_test.astype("float32").astype(float), copy.copy(forest())
-    two.estimators_, two.n_estimators = forest().estimators_[:2], 2
-    expected = explain(two, X).values[..., 0]  # the class that woodelf explains
-    ours, _ = timed(explain, forest(), X, repeats=3)
-
-    def with_woodelf(rows: pd.DataFrame) -> Any:
-        return WoodelfExplainer(two).shap_values(rows, verbose=False)
-
-    explainer = shapiq.TreeExplainer(two, max_order=1, min_order=1, index="SV", class_index=0)
-
-    def with_shapiq(rows: pd.DataFrame) -> Any:
-        return np.array([row.get_n_order_values(1) for row in explainer.explain_X(rows.to_numpy())])
-
-    # Python 3.11 gets shapiq 1.4, which takes seconds a row.
-    few = len(X) if sys.version_info >= (3, 12) else 5
-
-    def rows() -> Rows:
-        for name, work, n in (
-            ("woodelf-explainer", with_woodelf, len(X)),
-            ("shapiq", with_shapiq, few),
-        ):
-            work(X[:1])
-            seconds, values = timed(work, X[:n])
-            seconds *= 50 * len(X) / n
-            gap = np.abs(values - expected[:n]).max()
-            yield [
-                f"{name} {version(name)}",
-                f"{n:,}",
-                f"{seconds:,.0f} s",
-                f"{seconds / ours:,.0f}",
-                f"{gap:.0e}",
-            ]
-
-    header = ["Library", "Rows run", "One class, extrapolated", "Times slower", "Largest gap"]
-    print_table("Other libraries", header, rows())

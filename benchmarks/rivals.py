@@ -1,0 +1,86 @@
+"""`explain` beside shap, shapiq and woodelf: the same forest, the same rows, the same class."""
+
+import multiprocessing
+import resource
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.explaining import forest, rentals
+from benchmarks.forests import first_trees, wide_forest
+from benchmarks.timing import print_table, timed
+from helpers import explain
+
+Explainer = Callable[[pd.DataFrame], Any]  # gives the first class's values
+_MOST_MEMORY = 12 * 10**9
+_MOST_SECONDS = 60
+
+
+def _shap(model: Any) -> Explainer:
+    import shap
+
+    explainer = shap.TreeExplainer(model)
+    return lambda X: explainer.shap_values(X, check_additivity=False)[..., 0]
+
+
+def _shapiq(model: Any) -> Explainer:
+    import shapiq
+
+    explainer = shapiq.TreeExplainer(model, max_order=1, min_order=1, index="SV", class_index=0)
+    return lambda X: [row.get_n_order_values(1) for row in explainer.explain_X(X.to_numpy())]
+
+
+def _woodelf(model: Any) -> Explainer:
+    from woodelf.explainer import WoodelfExplainer
+
+    return lambda X: WoodelfExplainer(model).shap_values(X, verbose=False)
+
+
+_RIVALS = {"shap": _shap, "shapiq": _shapiq, "woodelf-explainer": _woodelf}
+
+
+def _run(name: str, model: Any, X: pd.DataFrame) -> tuple[float, Any]:
+    """Loading the library and reading the model are not counted."""
+    resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
+    explainer = _RIVALS[name](model)
+    explainer(X[:1])
+    spent = int(time.process_time()) + _MOST_SECONDS
+    resource.setrlimit(resource.RLIMIT_CPU, (spent, spent))
+    seconds, values = timed(explainer, X)
+    return seconds, np.asarray(values)
+
+
+def _cells(model: Any, X: pd.DataFrame, n_trees: int) -> Iterator[str]:
+    # scikit-learn rounds its input to single precision; two of these libraries leave that to us.
+    X, some = X.astype("float32").astype(float), first_trees(model, n_trees)
+    expected = explain(some, X).values[..., 0]
+    ours, _ = timed(explain, model, X, repeats=3)
+    yield f"{ours:.2f} s"
+    for name in _RIVALS:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            try:
+                seconds, values = pool.submit(_run, name, some, X).result()
+            except (MemoryError, BrokenProcessPool):
+                yield "over a limit"
+                continue
+        ratio = seconds * model.n_estimators / n_trees / ours
+        yield f"{ratio:,.0f} (gap {np.abs(values - expected).max():.0e})"
+
+
+def rivals() -> None:
+    """Each rival explains all the rows with the first trees, and its time is scaled to all 100."""
+
+    def rows() -> Iterator[list[str]]:
+        for n_features in (10, 20, 50, 200):
+            model, X = wide_forest(n_features)
+            yield [f"{n_features} features", *_cells(model, X, 2)]
+        yield ["The course's, all test rows", *_cells(forest(), rentals().X_test, 1)]
+
+    header = ["Forest", "`explain`", *(f"{name} {version(name)}" for name in _RIVALS)]
+    print_table("How many times longer the other libraries take", header, rows())
