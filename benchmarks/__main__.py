@@ -12,6 +12,7 @@ from benchmarks.explaining import against_shap, compile_time, rule, scaling
 from benchmarks.findings import findings, sign_offs
 from benchmarks.lessons import lessons
 from benchmarks.metrics import against_scikit_learn, intervals
+from benchmarks.pipelines import pipelines
 from benchmarks.rivals import rivals
 from helpers import rentals_are_real
 
@@ -27,6 +28,7 @@ SECTIONS = {
         intervals,
         lessons,
         audits,
+        pipelines,
         tables,
         findings,
         sign_offs,
