@@ -1,4 +1,4 @@
-"""The audit of a user's pipeline, by this checkout and by the first release. Needs git's history."""
+"""The audit of a pipeline, by this checkout and by the first release. Needs git's history."""
 
 import os
 import subprocess

@@ -169,8 +169,7 @@ exercise("14b.1").check(value_of_cheap)
 # Let us test it on the forest of [lesson 10](10_models_worth_explaining.ipynb).
 #
 # On such deep trees, `TreeExplainer` is fine for a few rows and very slow for thousands. The course's
-# `explain` returns the same kind of object, with the same values. It is much faster when there are few
-# features.
+# `explain` returns the same kind of object, with the same values, much faster.
 
 # %%
 from helpers import explain, fit_forest, split_rentals
@@ -192,7 +191,25 @@ claim(
 
 # %% [markdown]
 # Despite its name, local accuracy does not say that the prediction is right. It says only that the sum
-# is exact.
+# is exact. And it is a promise of the mathematics, which a program can break. Here is an invented table
+# with one 0/1 column for each of 100 towns. Its tree asks about one town after another.
+
+# %%
+towns = pd.DataFrame(np.eye(100))
+deep = DecisionTreeRegressor(random_state=0).fit(towns, np.linspace(0, 1, 100))
+
+found = shap.TreeExplainer(deep)(towns, check_additivity=False)
+gaps = found.base_values + found.values.sum(axis=1) - deep.predict(towns)
+print(f"Depth {deep.get_depth()}. The sum misses the prediction by up to {abs(gaps).max():.0e}.")
+
+# %% fold="claims"
+claim("On this tree, shap's sum misses a prediction by more than 1.", abs(gaps).max() > 1)
+
+# %% [markdown]
+# The predictions are all between 0 and 1, so these values are nonsense. shap's rounding errors grow with
+# each new feature on the way to a leaf. It normally stops with "Additivity check failed", and we turned
+# that off. **Never hide this error: check the sum yourself**, as above. If it fails, limit the
+# depth, or use `explain`, which takes any classifier and stays exact on deep trees.
 #
 # ### Missingness
 #
@@ -391,7 +408,8 @@ claim(
 # %% [markdown]
 # The step is worth 0.03 where the curve is flat, and 0.23 where it is steep. So a SHAP value in log-odds
 # has no single value in probability. **Add first, and convert last.** Do not compare a forest's values
-# with those of xgboost, and write the units on every plot. `explain` records them in `.units`.
+# with those of xgboost, and write the units on every plot. `explain` records them in `.units`, and
+# takes `units="log-odds"` for other boosted trees and for linear models.
 #
 # If your readers need probabilities, shap can share out the probability itself. Ask for it with
 # `model_output`, which needs a background.
@@ -444,7 +462,8 @@ quiz("14b")
 #
 # - With a background, `TreeExplainer` plays the interventional game. Without one, it plays the
 #   path-dependent game. Say which you used.
-# - The sum is always exact, even for a wrong prediction. An empty cell can get a SHAP value.
+# - The values must add up to the prediction, even to a wrong one: check that they do. An empty cell can
+#   get a SHAP value.
 # - Path-dependent values can change with the shape of the trees. Compare models on one background.
 # - Before you read a value, check its class, its column and its units.
 #
