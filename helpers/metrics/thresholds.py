@@ -41,8 +41,6 @@ def threshold_table(
     3        0.8   1   0   1   2      0.75   1.000000
     4        inf   0   0   2   2      0.50        NaN
     """
-    from sklearn.metrics import confusion_matrix_at_thresholds
-
     positive, scores = scored_rows(y_true, y_score, pos_label)
     weights = None
     if sample_weight is not None:
@@ -52,18 +50,17 @@ def threshold_table(
         if weights.min() < 0 or weights.max() == 0:
             raise refusal("sample_weight must have no negative value, and not be all zero.")
 
-    # scikit-learn's stable sort is several times slower than this one, unless the rows are sorted.
     order = np.argsort(-scores)
-    _tn, fp, _fn, tp, thresholds = confusion_matrix_at_thresholds(
-        positive[order],
-        scores[order],
-        pos_label=True,
-        sample_weight=None if weights is None else weights[order],
-    )
+    if weights is not None:
+        order = order[weights[order] > 0]
+    positive, scores = positive[order], scores[order]
+    last = np.append(scores[1:] != scores[:-1], True)  # the last row of each distinct score
+    weight = 1.0 if weights is None else weights[order]
+    tp, fp = (np.cumsum(rows * weight)[last] for rows in (positive, ~positive))
     tp, fp = np.append(tp[::-1], 0), np.append(fp[::-1], 0)
     cells = {"tp": tp, "fp": fp, "fn": tp[0] - tp, "tn": fp[0] - fp}
     counts = cells if weights is not None else {k: v.astype(int) for k, v in cells.items()}
-    thresholds = np.append(thresholds[::-1], np.inf).astype(scores.dtype)
+    thresholds = np.append(scores[last][::-1], np.inf).astype(scores.dtype)
     columns = {"threshold": thresholds, **counts, **cell_metrics(**cells)}
     table = pd.DataFrame(columns, copy=False)
     table.attrs["thresholds"] = len(table)  # how `_in_order` can tell that rows were removed
