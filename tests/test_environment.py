@@ -1,6 +1,5 @@
 """One lock feeds make, conda and Binder; CI and the hub are set up as the docs say."""
 
-import itertools
 import os
 import runpy
 import shutil
@@ -14,30 +13,38 @@ from packaging.requirements import Requirement
 from traitlets.config import Config
 
 from tools.binder import ROOT, environment
-from tools.check_wheels import PLATFORMS, PYTHONS, applies, pins
 
 LOCK = (ROOT / "requirements.txt").read_text()
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 EXTRAS = PROJECT["optional-dependencies"]
+MACHINES = [("linux", "x86_64"), ("win32", "AMD64"), ("darwin", "x86_64"), ("darwin", "arm64")]
 
 
-def test_the_lock_satisfies_the_package_and_names_no_address():
-    for platform, python in itertools.product(PLATFORMS.values(), PYTHONS):
-        chosen = pins(platform, python)
-        versions = dict(pin.split("==") for pin in chosen)
-        assert len(versions) == len(chosen), "A library is locked twice."
-        for wanted in map(Requirement, PROJECT["dependencies"] + EXTRAS["dev"] + EXTRAS["test"]):
-            if applies(wanted, platform, python):
-                assert wanted.name in versions, f"{wanted.name} is not locked: run `make lock`."
-                assert versions[wanted.name] in wanted.specifier
-    assert "://" not in LOCK
+def required(lines, system, processor, python):
+    """The requirements among these lines that hold on such a machine."""
+    facts = {"sys_platform": system, "platform_machine": processor, "python_full_version": python}
+    found = [Requirement(line) for line in lines if not line.startswith("#")]
+    return [each for each in found if not each.marker or each.marker.evaluate(facts)]
+
+
+@pytest.mark.parametrize("python", ["3.11.0", "3.13.0"])
+@pytest.mark.parametrize("machine", MACHINES, ids="-".join)
+def test_the_lock_satisfies_the_package_and_names_no_address(machine, python):
+    both = LOCK + (ROOT / "tests/requirements.txt").read_text()
+    pins = required(both.splitlines(), *machine, python)
+    versions = {pin.name: next(iter(pin.specifier)).version for pin in pins}
+    assert len(versions) == len(pins), "A library is locked twice."
+    needs = PROJECT["dependencies"] + EXTRAS["dev"] + EXTRAS["test"]
+    for wanted in required(needs, *machine, python):
+        assert wanted.name in versions, f"{wanted.name} is not locked: run `make lock`."
+        assert versions[wanted.name] in wanted.specifier
+    assert "://" not in both
 
 
 def test_colab_satisfies_the_package_but_for_two_libraries_that_it_lacks():
     lines = (ROOT / ".ci/colab.txt").read_text().splitlines()
     colab = dict(line.split("==") for line in lines if not line.startswith("#"))
-    needs = map(Requirement, PROJECT["dependencies"])
-    needs = [r for r in needs if applies(r, PLATFORMS["Linux on x86-64"], "3.13")]
+    needs = required(PROJECT["dependencies"], "linux", "x86_64", "3.13.0")
     assert [r for r in needs if r.name in colab and colab[r.name] not in r.specifier] == []
     assert {r.name for r in needs} - set(colab) == {"jupyterlab", "python-calamine"}
 

@@ -74,6 +74,8 @@ def shapley(value, d):
 @pytest.mark.parametrize("kind", TABLES)
 @pytest.mark.parametrize("library", MODELS)
 def test_the_matrix(library, kind, wrapper):
+    if (library, kind) == ("lightgbm", "polars"):
+        pytest.importorskip("lightgbm", "4.7")  # earlier ones cannot be fitted on polars
     rng, make = np.random.default_rng(0), TABLES[kind]
     cells = rng.integers(0, 5, (140, 3)) * [10.0, 1.0, 0.0]
     y = (cells @ [0.1, 0.4, 0] + rng.normal(size=140) > 3.5) * 1
@@ -235,6 +237,7 @@ def test_dropped_lists_and_a_column_of_sentences(t8):
     "options",
     [{"booster": "gblinear"}, {"multi_strategy": "multi_output_tree"}, {"booster": "dart"}],
 )
+@pytest.mark.filterwarnings("ignore:.*`booster=(gblinear|dart)` is deprecated")
 def test_other_boosters(options):
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 4)), columns=list("abcd"))
     model = XGBClassifier(n_estimators=4, **options).fit(X, np.digitize(X["c"], [-0.5, 0.5]))
@@ -288,5 +291,10 @@ def test_xgboost_gets_no_categories_that_it_would_confuse(names):
     for same in (X[:2], X[:3].astype(str)):
         met = Meeting(Adapter(model), same)
         assert (met.scores(met.table) == model.predict_proba(X[: len(same)])).all()
-    with pytest.raises(ValueError, match="exactly the categories"):
-        Meeting(Adapter(model), X[:2].astype(str))
+    [(_, learnt)] = model.get_booster().get_categories(export_to_arrow=True).to_arrow()
+    if set(learnt.cast("binary").to_pylist()) == {name.encode() for name in names}:
+        met = Meeting(Adapter(model), X[:2].astype(str))  # this xgboost keeps the names whole
+        assert (met.scores(met.table) == model.predict_proba(X[:2])).all()
+    else:
+        with pytest.raises(ValueError, match="exactly the categories"):
+            Meeting(Adapter(model), X[:2].astype(str))

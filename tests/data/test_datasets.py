@@ -77,8 +77,10 @@ def test_the_simulation_has_the_real_shares_and_follows_its_stated_mechanism():
     truth = true_rental_probabilities(X)
     for level in shares.index:
         tenths = pd.qcut(truth[level], 10)
-        observed = (y == level).groupby(tenths).mean()
-        np.testing.assert_allclose(observed, truth[level].groupby(tenths).mean(), atol=0.025)
+        observed = (y == level).groupby(tenths, observed=True).mean()
+        np.testing.assert_allclose(
+            observed, truth[level].groupby(tenths, observed=True).mean(), atol=0.025
+        )
     fair_studio = pd.DataFrame([[1, 0, 3100, -73.99, 40.74]], columns=X.columns)
     assert true_rental_probabilities(fair_studio)["low"][0] == pytest.approx(
         1 / (1 + np.exp(-1.16))
