@@ -103,7 +103,7 @@ def _supports(work: Work, accuracies: list[float]) -> bool:
     return (
         q < 0.1
         and 0.24 < p < 0.26
-        and perfect < 0.85
+        and 0.83 < perfect < 0.87
         and 0.4 < way < 0.65
         and 0 < ours - (1 - p) < 0.05
     )
@@ -196,9 +196,9 @@ EXERCISES = [
             ),
         },
         takeaway="About a quarter of flights are late, but at 0.5 our model flags under a tenth. "
-        "With so few flags, even a perfect model must miss most late flights, and stays under "
-        "85%. Ours is about halfway from luck to that limit, so it has real skill. Yet it beats "
-        "the majority baseline by under five points.",
+        "With so few flags, even a perfect model must miss most late flights, and reaches only "
+        "about 85%. Ours is about halfway from luck to that limit, so it has real skill. Yet it "
+        "beats the majority baseline by under five points.",
         supports=_supports,
     ),
 ]

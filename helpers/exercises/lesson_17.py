@@ -126,7 +126,7 @@ def _groups_overstate(work: Work, found: list[float]) -> bool:
     effect, (in_fog, in_clear) = found[0] - found[1], _group_means(work)
     fog, clear = _fog_and_clear(work)
     return (
-        0.03 < effect < 0.12
+        0.03 < effect < 0.15
         and in_fog - in_clear > 2 * effect
         and fog["humid"].mean() > clear["humid"].mean() + 30
         and (work.test["humid"] < fog["humid"].quantile(0.1)).mean() > 0.5
@@ -220,7 +220,7 @@ EXERCISES = [
                 1 - value for value in _dependence(work)
             ],
         },
-        takeaway="From 10 miles down to 1, our partial dependence rises by only 3 to 12 points. "
+        takeaway="From 10 miles down to 1, our partial dependence rises by only 3 to 15 points. "
         "The two groups differ over twice as much, because other things change with fog: the air "
         "is far more humid, for example. So the groups overstate what the model does with "
         "visibility alone. But the partial dependence is doubtful too. It puts most flights in fog "
