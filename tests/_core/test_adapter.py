@@ -237,7 +237,6 @@ def test_dropped_lists_and_a_column_of_sentences(t8):
     "options",
     [{"booster": "gblinear"}, {"multi_strategy": "multi_output_tree"}, {"booster": "dart"}],
 )
-@pytest.mark.filterwarnings("ignore:.*`booster=(gblinear|dart)` is deprecated")
 def test_other_boosters(options):
     X = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 4)), columns=list("abcd"))
     model = XGBClassifier(n_estimators=4, **options).fit(X, np.digitize(X["c"], [-0.5, 0.5]))

@@ -86,7 +86,7 @@ def fitted_cases(draw):
     if hasattr(model, "n_estimators"):
         model.set_params(n_estimators=3)
     y = rng.integers(0, k, n)
-    if len(set(y)) == 2 and not np.isnan(table[:n]).any() and draw(st.booleans()):
+    if len(set(y)) == 2 and not np.isnan(table).any() and draw(st.booleans()):
         model.set_params(monotonic_cst=[1] * d)
     model.fit(table[:n], y, sample_weight=rng.uniform(0.1, 3, n) if draw(st.booleans()) else None)
 
@@ -107,6 +107,18 @@ def test_all_routes_equal_brute_force(case, sweep_limit, plane_limit):
         for route in ("coalitions", "quadrature", "shap"):
             found = by_route(route, explain, model, rows).values
             np.testing.assert_allclose(found, expected, rtol=0, atol=1e-9, err_msg=route)
+
+
+@pytest.mark.parametrize("route", ["coalitions", "quadrature", "shap"])
+@pytest.mark.parametrize("missing_left", [0, 1])
+def test_a_threshold_of_nan_sends_every_number_right(route, missing_left):
+    """scikit-learn 1.6 can write one, when the training rows have holes."""
+    X = np.array([[0, 0], [0, 1], [1, 0], [1, 1], [2, 1], [np.nan, 0]])
+    model = DecisionTreeClassifier(random_state=0).fit(X[:5], [0, 1, 1, 0, 1])
+    model.tree_.threshold[0], model.tree_.missing_go_to_left[0] = np.nan, missing_left
+    assert np.isnan(model.tree_.threshold[0])
+    found = by_route(route, explain, model, X).values
+    np.testing.assert_allclose(found, [brute_force(model, row) for row in X], atol=1e-12)
 
 
 @pytest.mark.parametrize("kind", [RandomForestClassifier, ExtraTreesClassifier])

@@ -53,10 +53,11 @@ class FlatForest:
             nodes["left_share"] = cover[tree.children_left] / cover
             nodes["missing_left"] = tree.missing_go_to_left
             nodes["feature"] = -1
+            cuts = np.fmax(tree.threshold, -np.inf)  # at a threshold of NaN, all numbers go right
             for number, feature in enumerate(features):
                 splits = np.flatnonzero(tree.feature == feature)
                 nodes["feature"][splits] = number
-                nodes["cut"][splits] = levels[number].searchsorted(tree.threshold[splits], "right")
+                nodes["cut"][splits] = levels[number].searchsorted(cuts[splits], "right")
         summarise_subtrees(self.nodes, self.means)
 
     def value(self, known: int) -> NDArray[np.float64]:

@@ -47,7 +47,8 @@ def quadrature_shap(trees: list[Any], X: NDArray[np.float32]) -> tuple[Array, Ar
 
 
 def _add(tree: Any, blocks: Array, values: Array) -> None:
-    links = tree.children_left, tree.children_right, tree.feature, tree.threshold
+    cuts = np.fmax(tree.threshold, -np.inf)  # at a threshold of NaN, every number goes right
+    links = tree.children_left, tree.children_right, tree.feature, cuts
     splits, longest = lay_out(*links, tree.missing_go_to_left, tree.weighted_n_node_samples)
     t, weights = gauss_legendre(longest)
     leaves = np.ascontiguousarray(tree.value[:, 0, :-1])
