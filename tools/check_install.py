@@ -69,15 +69,21 @@ def check_audit() -> None:
     assert "<table" in page.partition('<h2 id="shap">')[2]
 
 
-def check_lesson(path: Path) -> None:
-    """The learner's copy runs to its end, with no warning and no false claim."""
+def check_lesson(path: Path) -> bool:
+    """Whether the learner's copy runs to its end, with no warning and no false claim."""
     notebook = nbformat.read(path, 4)
     quiet = ["--IPKernelApp.log_level=ERROR"]
-    NotebookClient(notebook, extra_arguments=quiet).execute(cwd=str(path.parent))
-    for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
-        assert output.get("name") != "stderr", output
-        assert output.get("metadata", {}).get("claim") != {"status": "fails"}, output
-    print(f"{path.name} runs.", flush=True)
+    NotebookClient(notebook, allow_errors=True, extra_arguments=quiet).execute(cwd=str(path.parent))
+    faults = [
+        f"In the cell\n{cell.source}\n{output}"
+        for cell in notebook.cells
+        for output in cell.get("outputs", [])
+        if output.output_type == "error"
+        or output.get("name") == "stderr"
+        or output.get("metadata", {}).get("claim") == {"status": "fails"}
+    ]
+    print(f"{path.name} {'FAILS' if faults else 'runs'}.", *faults, sep="\n", flush=True)
+    return not faults
 
 
 def main() -> None:
@@ -95,7 +101,8 @@ def main() -> None:
         check_audit()
         copies = [Path("my-course", LESSONS[key].path.name) for key in sys.argv[1:] or LESSONS]
         with ProcessPoolExecutor(2) as pool:
-            list(pool.map(check_lesson, copies))
+            sound = list(pool.map(check_lesson, copies))
+    sys.exit(0 if all(sound) else 1)
 
 
 if __name__ == "__main__":
