@@ -90,7 +90,7 @@ def test_related_columns_are_shuffled_together_in_any_model(customers):
     case = make_case(table, "y", model=model)
     exhibits = prepare_exhibits(case, gather(case, None), print)
     assert exhibits.shuffles.drops.mean().idxmax() == "age + twice"
-    assert exhibits.contributions.values.shape == (100, 3)
+    assert exhibits.contributions.values.shape == (len(table), 3)
 
 
 def test_score_columns_are_matched_to_classes_by_name():
