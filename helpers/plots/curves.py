@@ -55,7 +55,7 @@ def metric_curve(
     for rows, style in _lines(table, references, label, color, smooth=False):
         # A row applies from the score before it up to its own.
         x, y = np.minimum(rows["threshold"].astype(float), right), np.asarray(values(rows))
-        ax.plot([left, *x], [y[0], *y], drawstyle="steps-pre", **style)
+        ax.plot(np.append(left, x), np.append(y[0], y), drawstyle="steps-pre", **style)
     ax.set(xlim=(left, right), xlabel=_("Threshold"))
     ax.set_ylabel(metric_name(name))
     if name in _SHARES:

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import roc_auc_score
 
 from helpers._core.checks import reaches
 from helpers.auditing.evidence import related
@@ -16,6 +15,8 @@ from helpers.auditing.inputs.columns import MOST_COLUMNS, MOST_ROWS, per_class
 from helpers.explaining.importances import permutation_importances
 from helpers.explaining.reasons import reasons
 from helpers.explaining.shapley import explain, has_log_odds, own_units
+from helpers.metrics.areas import areas
+from helpers.metrics.resampling import Tally
 
 _GROUPED_FROM = 0.7
 _EXACT_ROWS = 2000
@@ -66,10 +67,11 @@ def shuffle(case: Case, associations: pd.DataFrame | Failed) -> Shuffles:
     }
     wide = met.table.shape[1] > MOST_COLUMNS
     rows = per_class(case.y, 500 if wide else MOST_ROWS)
-    positive = case.y[rows] == k
+    positive = case.y[rows].to_numpy() == k
 
     def auc(model: Any, X: Any, _y: Any) -> float:
-        return roc_auc_score(positive, model.predict_proba(X)[:, k])
+        scores = np.asarray_chkfinite(model.predict_proba(X))[:, k]
+        return areas(*Tally.of(positive, scores).so_far)["roc_auc"]
 
     drops = permutation_importances(
         met.adapter.model,
