@@ -71,7 +71,11 @@ def curve_band(
         at = 1 + flagged(tally)
         return (tp[at] + fp[-1] - fp[at]) / (tp[-1] + fp[-1])
 
-    value, pooled = (heights(*tally.so_far[..., None], tally)[:, 0] for tally in (exact, drawn))
+    def observed(tally: Tally) -> NDArray:
+        fp, tp = tally.so_far[..., None]
+        return heights(fp, tp, tally)[:, 0]
+
+    value, pooled = observed(exact), observed(drawn)
     ends = bootstrap(drawn.counts, heights, n_resamples, random_state, padded=padded)
     low, high = around(value, *(ends + (value - pooled)).clip(0, 1))
     x, y = _CURVES[curve]

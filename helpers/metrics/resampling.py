@@ -84,7 +84,8 @@ class Tally:
         """
         if len(self.floors) <= most:
             return self
-        shares, cuts = np.sin(np.linspace(0, np.pi / 2, most // 2)) ** 2, [[self.above(threshold)]]
+        shares = np.sin(np.linspace(0, np.pi / 2, most // 2)) ** 2
+        cuts = [np.array([self.above(threshold)])]
         for rows in self.so_far[:, 2:-1]:
             at = rows.searchsorted(np.maximum(shares * rows[-1], 1))
             alone = at[1:][at[1:] == at[:-1]]  # a large tie, or one row of a small class

@@ -59,7 +59,8 @@ class Picture:
 
     @classmethod
     def of(cls, caption: str, draw: Callable[[Axes], object]) -> "Picture":
-        figure = Figure((2.5, 2.5), layout="none")  # a layout would draw it twice more
+        figure = Figure((2.5, 2.5))
+        figure.set_layout_engine("none")  # which would draw it twice more
         draw(figure.add_axes((0, 0, 1, 1)))  # the picture then grows around its labels
         return cls(data_url(figure, dpi=170, bbox_inches="tight"), caption)
 

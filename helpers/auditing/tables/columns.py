@@ -67,11 +67,13 @@ class _Texts:
 
     def __init__(self, column: pd.Series, missing: Collection[str]) -> None:
         texts, lines = arrow(column).fill_null(""), column.index
-        codes, counts, sample = slice(None), 1, texts[: len(lines) // 50]
+        codes, sample = slice(None), texts[: len(lines) // 50]
+        counts: np.ndarray | int = 1
         if len(sample.unique()) <= len(sample) / 2:  # otherwise, looking for repeats does not pay
             found = texts.dictionary_encode().combine_chunks()
             texts, codes = pyarrow.chunked_array([found.dictionary]), found.indices.to_numpy()
-            lines = lines[np.maximum.accumulate(codes).searchsorted(np.int32(range(len(texts))))]
+            each = np.arange(len(texts), dtype=np.int32)
+            lines = lines[np.maximum.accumulate(codes).searchsorted(each)]
             counts = np.bincount(codes)
         # Row i has the text of line `lines[codes][i]`, which stands for `counts[line]` rows.
         self.places, self.counts = (lines, codes), pd.Series(counts, lines)

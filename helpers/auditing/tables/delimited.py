@@ -54,9 +54,11 @@ class TextFile:
         sep = self.sep if self.sep.isascii() else ","
         texts, odd = self._split()
         is_row, found, hiding, last = np.ones(len(texts), bool), [], None, 0
-        style = {"skipinitialspace": not self.keep_spaces, "delimiter": self.sep, "strict": True}
         quote, lines = None if self.quotes == "text" else '"', self._lines()
-        reader = csv.reader(lines, quotechar=quote, **style)
+        trim = not self.keep_spaces
+        reader = csv.reader(
+            lines, delimiter=self.sep, quotechar=quote, skipinitialspace=trim, strict=True
+        )
         try:
             for line in (at + 1 for at in np.flatnonzero(odd).tolist() if is_row[at]):
                 deque(itertools.islice(lines, line - last - 1), maxlen=0)

@@ -11,12 +11,14 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, models, overload, register_model
+from numba import extending, types
+from numba.extending import models, overload, register_model
 from numpy.typing import NDArray
 
 WIDTH = 32  # rows
 
+# Its callers leave out the first argument, which type checkers cannot know.
+intrinsic: Callable[[Any], Callable[..., Any]] = extending.intrinsic
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 
 

@@ -60,7 +60,7 @@ def lay_out(
 
         below = i  # climbs until its parent is the last split on the same feature
         while below > 0 and splits[splits[below].parent].feature != split.feature:
-            below = np.int64(splits[below].parent)
+            below = int(splits[below].parent)
         distinct[i] = distinct[split.parent] + (below == 0)
         split.low, split.high, split.passed, missing_passes = -np.inf, _LARGEST, 1.0, True
         if below > 0:
@@ -82,7 +82,7 @@ def lay_out(
         if split.left and split.right:
             below, split.ends = i, 1
             while below > 0 and (splits[below].side < 0 or splits[splits[below].parent].right):
-                below = np.int64(splits[below].parent)
+                below = int(splits[below].parent)
                 split.ends += 1
     return splits, distinct.max()
 

@@ -27,11 +27,11 @@ def plane_value(
     x, y = ranks[0, pair].astype(np.uint32)
     order, width, height = np.argsort(x), int(x.max()) + 1, int(y.max()) + 1
     row, values = np.ascontiguousarray(ranks[..., 0]), np.zeros((len(x), means.shape[1]))
-    ends = np.append(roots[1:], len(nodes))
+    (a, b), ends = pair, np.append(roots[1:], len(nodes))
     for batch in np.unique(roots // _NODES_AT_ONCE):
         some = roots // _NODES_AT_ONCE == batch
         room = np.empty(2 * (ends - roots)[some].sum(), _SIDE)
-        sides = room[: _find_sides(roots[some], nodes, known, *pair, width, height, row, room)]
+        sides = room[: _find_sides(roots[some], nodes, known, a, b, width, height, row, room)]
         by_x = np.argsort(sides["x"].astype(np.min_scalar_type(width)), kind="stable")  # by radix
         _sweep(sides, by_x, means, order, x, y, height, values)
     return values.T
