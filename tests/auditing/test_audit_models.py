@@ -69,6 +69,8 @@ def test_a_threshold_inside_a_wrapper_gives_the_matrix_of_predict(table, model):
     ids=["lightgbm", "catboost", "gblinear", "multi_output_tree", "smote"],
 )
 def test_other_libraries_are_audited_under_the_users_names(table, model, as_table):
+    if isinstance(model, LGBMClassifier) and as_table is not pd.DataFrame:
+        pytest.importorskip("lightgbm", "4.7")  # earlier ones refuse a polars name with a space
     X = table.drop(columns="y")
     model.fit(X, table["y"])
     case = make_case(as_table(table[["y", "spend", "monthly fee"]]), "y", model=model)

@@ -30,8 +30,10 @@ def scores(request):
 
 @pytest.mark.parametrize("container", CONTAINERS)
 def test_the_table_flags_the_rows_that_numpy_flags(scores, container):
-    table = threshold_table(Y, CONTAINERS[container](scores))
-    scores = scores.astype("float32") if container == "nullable" else scores
+    held = CONTAINERS[container](scores)
+    table = threshold_table(Y, held)
+    if str(getattr(held, "dtype", "")) == "Float32":  # pandas and older polars have no Float16
+        scores = scores.astype("float32")
     for threshold in [*THRESHOLDS, *scores[:11], *scores[:11].tolist(), *table["threshold"]]:
         flagged = scores >= threshold
         assert row_at(table, threshold)[["tp", "fp"]].tolist() == [

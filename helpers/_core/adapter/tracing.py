@@ -2,6 +2,7 @@
 
 import copy
 import re
+from collections import UserList
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -102,6 +103,8 @@ class Trace:
         for name, part, chosen in step.transformers_:
             outputs = step.output_indices_[name]
             if width := outputs.stop - outputs.start:
+                if isinstance(chosen, UserList):  # scikit-learn 1.6's remainder warns when read
+                    chosen = chosen.data
                 inputs = np.ravel(_safe_indexing(positions, chosen, axis=1))
                 end = Trace([self.columns[j] for j in inputs], True, self.categories).through(part)
                 made += end.columns if end.counted else end.columns * width
