@@ -72,7 +72,8 @@ def shap(scores: Scores, contributions: Contributions | Failed | None) -> list[A
         for (column, size), text in zip(sizes.items(), column_of(sizes), strict=True)
     ]
     n, total, others = len(found.rows), len(scores.score), found.n_background
-    text = [_("Computed on {n:,} of the {total:,} held-out rows.", n=n, total=total)]
+    some = _("Computed on {n:,} of the {total:,} held-out rows.", n=n, total=total)
+    text = [some if n < total else _("Computed on all {n:,} held-out rows.", n=n)]
     if others is not None:
         text.append(_("Each was compared with {n} held-out rows, drawn at random.", n=others))
     span = span_of(found.values[sizes.index[:4]].quantile([0.02, 0.98]))
