@@ -17,6 +17,7 @@ jobs:
       matrix:
         include:
           - { route: installed, python: "3.11" }
+          - { route: oldest, python: "3.13" }
           - { route: wheels, python: "3.11" }
           - { route: lock, python: "3.13" }
           - { route: newest, python: "3.12" }

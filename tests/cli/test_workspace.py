@@ -113,7 +113,8 @@ def test_a_full_disk_leaves_each_lesson_whole_or_absent(opened, tmp_path, comman
     folder = tmp_path / "my-course"
     folder.mkdir()
     (folder / LESSON).write_text("my work")
-    course = [sys.executable, "-c", "from helpers.cli import main; main()", *command]
+    # -B, or the limit could leave a module's compiled file cut short.
+    course = [sys.executable, "-B", "-c", "from helpers.cli import main; main()", *command]
     limited = ["sh", "-c", 'ulimit -f 100 && exec "$@"', "sh", *course]
     result = subprocess.run(limited, capture_output=True, text=True)
     assert result.returncode == 1

@@ -290,6 +290,7 @@ def gets_a_tick(item, source):
     return item.check(namespace[ast.parse(source).body[0].name]).tone == "good"
 
 
+@pytest.mark.sweep
 @each_function
 def test_only_mutants_that_mean_the_same_get_a_tick(item):
     undiagnosed = dataclasses.replace(item, mistakes={})  # the same verdicts, sooner

@@ -52,7 +52,7 @@ def work_of(given):
 
 
 @each_task
-@pytest.mark.parametrize("seed", [0, 1, 2])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.sweep) for n in (1, 2))])
 def test_the_solution_passes_and_bears_out_the_conclusion(task, seed):
     answer, given = handed_in(task, *[("random_state=0", f"random_state={seed}")] * bool(seed))
     status, text = verdict(task, answer, given)
@@ -60,6 +60,7 @@ def test_the_solution_passes_and_bears_out_the_conclusion(task, seed):
     assert task.supports(work_of(given), task.read(answer))
 
 
+@pytest.mark.sweep
 @each_task
 def test_each_likely_mistake_gets_its_own_diagnosis(task):
     _, given = handed_in(task)
@@ -70,6 +71,7 @@ def test_each_likely_mistake_gets_its_own_diagnosis(task):
         assert verdict(task, odd, given)[0] == "wrong"
 
 
+@pytest.mark.sweep
 @each_task
 def test_the_leak_and_the_training_rows_are_named(task):
     assert "leak" in verdict(task, *handed_in(task, (', "dep_delay"', "")))[1]

@@ -128,6 +128,7 @@ def test_pooling_hardly_moves_the_intervals_of_groups(same_draws):
 
 
 @pytest.mark.parametrize("rate", [0.02, 0.5])
+@pytest.mark.sweep
 def test_counts_and_lots_give_the_intervals_of_rows_and_groups(rate):
     """Here the draws differ. With 4,000 of them, luck alone makes gaps of about 0.015."""
     y, first, second = invent(12_000, rate, 1, 12)
