@@ -191,8 +191,8 @@ pd.DataFrame([on_grid], index=["accuracy"], columns=grid).round(2)
 #
 # There is an exact way. As the threshold rises, no prediction changes until it passes somebody's
 # score. So the only thresholds worth trying are **the scores themselves**, plus one above them all.
-# The helper `threshold_table` tries exactly those. (From version 1.8 on, scikit-learn gives the same
-# counts with `confusion_matrix_at_thresholds`.)
+# The helper `threshold_table` tries exactly those. (Since 1.8, scikit-learn has
+# `confusion_matrix_at_thresholds`.)
 
 # %%
 from helpers import threshold_table
