@@ -1,45 +1,67 @@
-"""Write every solution, likely mistake and quiz answer on one page, from their source."""
+"""Write the answer key in Markdown, for the website. `make kit` makes the one to use in a room."""
 
 from collections.abc import Iterator
 
-from helpers.exercises import exercises_of, quiz
-from helpers.lessons import LESSONS
+from helpers._core.language import _, translated
+from helpers.exercises import quiz
+from helpers.lessons import LESSONS, Lesson
 from tools.binder import ROOT
+from tools.kit.markup import literal
+from tools.kit.solutions import Solution, Wrong, solutions
+from tools.kit.teaching import teaching
 
 
-def _prose(text: str) -> str:
-    """Keep Markdown from reading anything into a sentence, outside its `code`."""
-    escapes = str.maketrans({sign: f"\\{sign}" for sign in "$*_<["})
-    return "`".join(
-        part if i % 2 else part.translate(escapes) for i, part in enumerate(text.split("`"))
+def _wrong(wrong: Wrong) -> str:
+    if wrong.example:
+        values = {"answer": wrong.answer, "n": wrong.example, "say": literal(wrong.say)}
+        return _("`{answer}` on example {n}: {say}", **values)
+    return f"`{wrong.answer}`: {literal(wrong.say)}" if wrong.answer else literal(wrong.say)
+
+
+def _exercise(solution: Solution) -> Iterator[str]:
+    yield f"### {solution.heading}"
+    yield solution.statement
+    if solution.expected:
+        yield _("**The answer is** `{answer}`.", answer=solution.expected)
+    for n, example in enumerate(solution.examples, start=1):
+        yield _("**Example {n}** gives `{result}`:", n=n, result=example.result)
+        yield f"```text\n{example.arguments}\n```"
+    yield literal(f"{solution.remark} {solution.takeaway}".strip())
+    yield f"```python\n{solution.code}```"
+    yield _("**Wrong answers, and what to say:**")
+    yield "\n".join(f"- {_wrong(wrong)}" for wrong in solution.wrong)
+
+
+def _lesson(lesson: Lesson, run_tasks: bool) -> Iterator[str]:
+    notes = teaching(lesson)
+    yield f"## {lesson.id}. {translated(lesson.title)}"
+    yield f"| {_('What they believe')} | {_('What to show')} |\n|---|---|\n" + "\n".join(
+        f"| {translated(belief)} | {translated(cure)} |"
+        for belief, cure in notes.misconceptions.items()
     )
+    yield _("**Debrief questions:**")
+    yield "\n".join(f"1. {translated(question)}" for question in notes.debrief)
+    for solution in solutions(lesson, run_tasks=run_tasks):
+        yield from _exercise(solution)
+    yield "### " + _("Quiz {id}", id=lesson.id)
+    for position, question in enumerate(quiz(lesson.id).questions, start=1):
+        yield f"**{position}.** {literal(translated(question.text))}"
+        yield "\n".join(
+            f"- {literal(option)} **{verdict.lead}** {literal(verdict.text)}"
+            for option, verdict in question.options()
+        )
 
 
-def _blocks() -> Iterator[str]:
-    yield "# Solutions and quiz answers"
-    yield "For trainers. The mistakes listed are those that each check recognises, in its words."
-    for number, lesson in LESSONS.items():
-        yield f"## {number}. {lesson.title}"
-        for item in exercises_of(number):
-            solution = item.solution()
-            yield f"### Exercise {item.id}"
-            yield _prose(solution.text)
-            yield f"```python\n{solution.code}```"
-            yield "\n".join(f"- {_prose(diagnosis)}" for diagnosis in item.mistakes)
-        yield f"### Quiz {number}"
-        for position, question in enumerate(quiz(number).questions, start=1):
-            yield f"**{position}.** {_prose(question.text)}"
-            yield "\n".join(
-                f"- {_prose(option)} **{verdict.lead}** {_prose(verdict.text)}"
-                for option, verdict in question.options()
-            )
-
-
-def answers() -> str:
-    """The page, in Markdown."""
-    return "\n\n".join(_blocks()) + "\n"
+def answers(*, run_tasks: bool = False) -> str:
+    """The page. With `run_tasks`, the "Your turn" tasks have their numbers too."""
+    blocks = [
+        "# " + _("Solutions and quiz answers"),
+        _("For trainers. The mistakes listed are those that each check recognises, in its words."),
+        *(block for lesson in LESSONS.values() for block in _lesson(lesson, run_tasks)),
+    ]
+    return "\n\n".join(blocks) + "\n"
 
 
 if __name__ == "__main__":
     (ROOT / "build").mkdir(exist_ok=True)
-    (ROOT / "build" / "answers.md").write_text(answers(), encoding="utf-8")
+    (ROOT / "build" / "answers.md").write_text(answers(run_tasks=True), encoding="utf-8")

@@ -1,0 +1,91 @@
+"""A lesson's stored pictures, each with the finding that its code gives it as a title."""
+
+import ast
+import base64
+import io
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from bs4 import BeautifulSoup
+from PIL import Image
+
+from helpers._core.language import translated
+from helpers.lessons import Lesson
+from tools.kit.reading import Cell, cells
+from tools.kit.teaching import teaching
+
+
+class Figure(NamedTuple):
+    """`title_height` is the share of the picture that its own title takes, if a slide repeats it."""
+
+    position: int
+    png: bytes
+    alt: str
+    title: str
+    title_height: float = 0
+    live: bool = False
+
+    @property
+    def aspect(self) -> float:
+        """Width over height, without that title."""
+        width, height = Image.open(io.BytesIO(self.png)).size
+        return width / (height * (1 - self.title_height))
+
+
+def _titles(code: str) -> list[ast.expr]:
+    """What a cell gives as its figure's title, or failing that, as the titles of its panels."""
+    found = []
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Call) and node.args:
+            name = ast.unparse(node.func)
+            if name.endswith(".suptitle"):
+                return node.args[:1]
+            # The second case is a sentence handed to one of the lesson's own drawing functions.
+            own = isinstance(node.func, ast.Name) and ast.unparse(node.args[-1]).count(" ") > 3
+            if name.endswith("title") or (own and isinstance(node.args[-1], ast.Constant)):
+                found.append(node.args[-1])
+        elif (isinstance(node, ast.keyword) and node.arg == "title") or (
+            isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "title"
+        ):
+            found.append(node.value)
+    found = [node for node in found if not isinstance(node, ast.Name)]
+    return sorted(found, key=lambda node: (node.lineno, node.col_offset))
+
+
+def _first_line(png: bytes) -> float:
+    """The share of a picture's height down to the first blank row under its top line of text."""
+    inked = np.asarray(Image.open(io.BytesIO(png)).convert("L")).min(axis=1) < 235
+    top = int(inked.argmax())
+    return (top + int(inked[top:].argmin()) + 1) / len(inked)
+
+
+def _drawn(lesson: Lesson, position: int, png: bytes, alt: str) -> Figure:
+    for start, title in teaching(lesson).titles.items():
+        if alt.startswith(start):
+            return Figure(position, png, alt, translated(title))
+    nodes = _titles(cells(lesson)[position].code)
+    titles = [str(node.value) for node in nodes if isinstance(node, ast.Constant)]
+    if not titles or len(titles) < len(nodes):
+        raise ValueError(
+            f"The code of the figure {alt!r} has no fixed title. Give its slide one, under "
+            f"[titles] in notebooks/src/{lesson.name}.toml."
+        )
+    return Figure(position, png, alt, ". ".join(titles), _first_line(png) * (len(titles) == 1))
+
+
+def _of_cell(lesson: Lesson, position: int, cell: Cell) -> Iterator[Figure]:
+    for output in cell.outputs:
+        data = output.get("data", {})
+        if "image/png" in data:
+            png = base64.b64decode("".join(data["image/png"]))
+            yield _drawn(lesson, position, png, output["metadata"]["image/png"]["alt"])
+        elif "<img" in (html := "".join(data.get("text/html", ""))):  # a live figure, or a report
+            for image in BeautifulSoup(html, "html.parser").select("img[alt][src^='data:image/png']"):
+                png, alt = base64.b64decode(str(image["src"]).partition(",")[2]), str(image["alt"])
+                yield Figure(position, png, alt, alt, live="<script" in html)
+
+
+def figures(lesson: Lesson) -> list[Figure]:
+    """The pictures, in the lesson's order."""
+    return [f for i, cell in enumerate(cells(lesson)) for f in _of_cell(lesson, i, cell)]

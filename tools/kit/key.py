@@ -1,0 +1,24 @@
+"""The answer key: one page, in which an exercise is found by its number."""
+
+from pathlib import Path
+
+from helpers._core.language import _
+from helpers.exercises import quiz
+from helpers.lessons import LESSONS
+from tools.kit import pages
+from tools.kit.solutions import solutions
+from tools.kit.teaching import teaching
+
+
+def write(folder: Path, *, run_tasks: bool = True) -> pages.Listing:
+    """Every exercise and quiz, with each lesson's misconceptions and debrief questions."""
+    lessons = [
+        (lesson, teaching(lesson), solutions(lesson, run_tasks=run_tasks), quiz(key).questions)
+        for key, lesson in LESSONS.items()
+    ]
+    pages.write(folder / "answers.html", "key.html", _("Answer key"), lessons=lessons)
+    about = _(
+        "Type an exercise's number to see its statement, its result, its solution, and what to "
+        "say of each common wrong answer. Type a lesson's number to print that lesson alone."
+    )
+    return pages.Listing(_("Answer key"), about, {_("Open the key"): "answers.html"})

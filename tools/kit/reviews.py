@@ -1,0 +1,35 @@
+"""The numbered statements of a review's report, each with the reviewer's verdict."""
+
+import re
+from typing import NamedTuple
+
+from helpers.exercises import exercises_of
+from helpers.lessons import Lesson
+from tools.kit.reading import cells, table_rows, text_of
+from tools.kit.solutions import values
+
+_NUMBERED = re.compile(r"(?:> )?\*\*\(?(\d+)[.)]\*\* (.*)", re.DOTALL)
+
+
+class Assertion(NamedTuple):
+    """A statement of the report. `why` explains the verdict."""
+
+    position: int
+    number: int
+    text: str
+    faulty: bool
+    why: str
+
+
+def assertions(lesson: Lesson) -> list[Assertion]:
+    """Nothing, unless the lesson is a review. Its first exercise asks for the faulty numbers."""
+    if not lesson.id.endswith("r"):
+        return []
+    faulty = values(exercises_of(lesson.id)[0])[0]
+    why = {row[0]: max(row, key=len) for row in table_rows(text_of(lesson))}
+    return [
+        Assertion(i, int(m[1]), m[2].replace("\n> ", "\n"), int(m[1]) in faulty, why[m[1]])
+        for i, cell in enumerate(cells(lesson))
+        for m in map(_NUMBERED.match, cell.text.split("\n\n"))
+        if m
+    ]

@@ -1,0 +1,30 @@
+"""What a trainer needs and a lesson does not say. It lives in notebooks/src/NN_name.toml."""
+
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+
+from helpers._core.paths import NOTEBOOKS
+from helpers.lessons import Lesson
+
+
+@dataclass(frozen=True)
+class Teaching:
+    """The keys of that file. Its sentences are in English, and pass through `translated` in use."""
+
+    debrief: list[str]
+    misconceptions: dict[str, str]  # what learners believe, and what to show them
+    context: dict[str, str] = field(default_factory=dict)  # by exercise: what its vote relies on
+    more_votes: list[str] = field(default_factory=list)  # besides the predictions and the choices
+    titles: dict[str, str] = field(default_factory=dict)  # by the first words of an alt text
+    handout: dict[str, str] = field(default_factory=dict)  # a glossary term, and its formula or ""
+
+
+@cache
+def teaching(lesson: Lesson) -> Teaching:
+    """The notes that stand beside this lesson's source."""
+    path = NOTEBOOKS / "src" / f"{lesson.name}.toml"
+    try:
+        return Teaching(**tomllib.loads(path.read_text(encoding="utf-8")))
+    except (OSError, TypeError, tomllib.TOMLDecodeError) as error:
+        raise ValueError(f"Mend {path}, as docs/writing-a-lesson.md describes: {error}") from error
