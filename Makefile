@@ -4,7 +4,7 @@ READY := .venv/.installed
 TESTABLE := .venv/.testable
 PYTEST := $(BIN)/pytest -n 2 --dist loadscope
 
-.PHONY: start test setup lint test-outputs notebooks site test-site test-firefox answers bench lock
+.PHONY: start test setup lint test-outputs notebooks site test-site test-firefox answers kit bench lock
 
 start: $(READY)  ## Open the course in JupyterLab
 	$(BIN)/course start $(ARGS)
@@ -37,6 +37,9 @@ test-firefox: $(READY)  ## Try the live figures and the site's gestures in Firef
 
 answers: $(READY)  ## Write every solution and quiz answer to build/answers.md
 	$(BIN)/python -m tools.answers
+
+kit: $(READY)  ## Build the trainer's slides, handout and answer key into build/kit/
+	$(BIN)/python -m tools.kit
 
 bench:  ## Time the helpers and the lessons; the rival libraries go in a venv of their own
 	test -x .venv-bench/bin/pip || $(PYTHON) -m venv .venv-bench

@@ -15,7 +15,7 @@ def _wrong(wrong: Wrong) -> str:
     if wrong.example:
         values = {"answer": wrong.answer, "n": wrong.example, "say": literal(wrong.say)}
         return _("`{answer}` on example {n}: {say}", **values)
-    return f"`{wrong.answer}`: {literal(wrong.say)}" if wrong.answer else literal(wrong.say)
+    return f"`{wrong.answer}`: {literal(wrong.say)}"
 
 
 def _exercise(solution: Solution) -> Iterator[str]:
@@ -26,13 +26,14 @@ def _exercise(solution: Solution) -> Iterator[str]:
     for n, example in enumerate(solution.examples, start=1):
         yield _("**Example {n}** gives `{result}`:", n=n, result=example.result)
         yield f"```text\n{example.arguments}\n```"
-    yield literal(f"{solution.remark} {solution.takeaway}".strip())
+    yield from filter(None, [literal(solution.remark), solution.question])
+    yield literal(solution.takeaway)
     yield f"```python\n{solution.code}```"
     yield _("**Wrong answers, and what to say:**")
     yield "\n".join(f"- {_wrong(wrong)}" for wrong in solution.wrong)
 
 
-def _lesson(lesson: Lesson, run_tasks: bool) -> Iterator[str]:
+def _lesson(lesson: Lesson) -> Iterator[str]:
     notes = teaching(lesson)
     yield f"## {lesson.id}. {translated(lesson.title)}"
     yield f"| {_('What they believe')} | {_('What to show')} |\n|---|---|\n" + "\n".join(
@@ -41,7 +42,7 @@ def _lesson(lesson: Lesson, run_tasks: bool) -> Iterator[str]:
     )
     yield _("**Debrief questions:**")
     yield "\n".join(f"1. {translated(question)}" for question in notes.debrief)
-    for solution in solutions(lesson, run_tasks=run_tasks):
+    for solution in solutions(lesson):
         yield from _exercise(solution)
     yield "### " + _("Quiz {id}", id=lesson.id)
     for position, question in enumerate(quiz(lesson.id).questions, start=1):
@@ -52,16 +53,16 @@ def _lesson(lesson: Lesson, run_tasks: bool) -> Iterator[str]:
         )
 
 
-def answers(*, run_tasks: bool = False) -> str:
-    """The page. With `run_tasks`, the "Your turn" tasks have their numbers too."""
+def answers() -> str:
+    """The page."""
     blocks = [
         "# " + _("Solutions and quiz answers"),
         _("For trainers. The mistakes listed are those that each check recognises, in its words."),
-        *(block for lesson in LESSONS.values() for block in _lesson(lesson, run_tasks)),
+        *(block for lesson in LESSONS.values() for block in _lesson(lesson)),
     ]
     return "\n\n".join(blocks) + "\n"
 
 
 if __name__ == "__main__":
     (ROOT / "build").mkdir(exist_ok=True)
-    (ROOT / "build" / "answers.md").write_text(answers(run_tasks=True), encoding="utf-8")
+    (ROOT / "build" / "answers.md").write_text(answers(), encoding="utf-8")

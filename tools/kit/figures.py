@@ -17,7 +17,7 @@ from tools.kit.teaching import teaching
 
 
 class Figure(NamedTuple):
-    """`title_height` is the share of the picture that its own title takes, if a slide repeats it."""
+    """`title_height` is the share of the picture to crop, where a slide repeats its title."""
 
     position: int
     png: bytes
@@ -54,16 +54,20 @@ def _titles(code: str) -> list[ast.expr]:
 
 
 def _first_line(png: bytes) -> float:
-    """The share of a picture's height down to the first blank row under its top line of text."""
+    """The share of a picture's height down to the middle of the gap under its top line of text."""
     inked = np.asarray(Image.open(io.BytesIO(png)).convert("L")).min(axis=1) < 235
-    top = int(inked.argmax())
-    return (top + int(inked[top:].argmin()) + 1) / len(inked)
+    end, resumes = np.flatnonzero(np.diff(inked, prepend=False))[1:3]
+    return float(end + resumes) / 2 / len(inked)
+
+
+def _chosen_title(lesson: Lesson, alt: str) -> str:
+    titles = teaching(lesson).titles
+    return next((translated(titles[start]) for start in titles if alt.startswith(start)), "")
 
 
 def _drawn(lesson: Lesson, position: int, png: bytes, alt: str) -> Figure:
-    for start, title in teaching(lesson).titles.items():
-        if alt.startswith(start):
-            return Figure(position, png, alt, translated(title))
+    if title := _chosen_title(lesson, alt):
+        return Figure(position, png, alt, title)
     nodes = _titles(cells(lesson)[position].code)
     titles = [str(node.value) for node in nodes if isinstance(node, ast.Constant)]
     if not titles or len(titles) < len(nodes):
@@ -71,7 +75,9 @@ def _drawn(lesson: Lesson, position: int, png: bytes, alt: str) -> Figure:
             f"The code of the figure {alt!r} has no fixed title. Give its slide one, under "
             f"[titles] in notebooks/src/{lesson.name}.toml."
         )
-    return Figure(position, png, alt, ". ".join(titles), _first_line(png) * (len(titles) == 1))
+    if len(titles) > 1:  # each panel keeps its own
+        return Figure(position, png, alt, ". ".join(titles))
+    return Figure(position, png, alt, titles[0], _first_line(png))
 
 
 def _of_cell(lesson: Lesson, position: int, cell: Cell) -> Iterator[Figure]:
@@ -81,9 +87,12 @@ def _of_cell(lesson: Lesson, position: int, cell: Cell) -> Iterator[Figure]:
             png = base64.b64decode("".join(data["image/png"]))
             yield _drawn(lesson, position, png, output["metadata"]["image/png"]["alt"])
         elif "<img" in (html := "".join(data.get("text/html", ""))):  # a live figure, or a report
-            for image in BeautifulSoup(html, "html.parser").select("img[alt][src^='data:image/png']"):
+            for image in BeautifulSoup(html, "html.parser").select(
+                "img[alt][src^='data:image/png']"
+            ):
                 png, alt = base64.b64decode(str(image["src"]).partition(",")[2]), str(image["alt"])
-                yield Figure(position, png, alt, alt, live="<script" in html)
+                title = _chosen_title(lesson, alt) or alt
+                yield Figure(position, png, alt, title, live="<script" in html)
 
 
 def figures(lesson: Lesson) -> list[Figure]:

@@ -29,7 +29,7 @@ def _width(text: str, bold: bool, code: bool) -> float:
 
 
 def _lines(paragraph: Paragraph, place: Place, size: int) -> int:
-    room = (place.width - INDENT * bool(paragraph.mark)) / size
+    room = (place.width - 2 * place.margin - INDENT * bool(paragraph.mark)) / size
     lines, used = 1, 0.0
     for run in paragraph.runs:
         for word in re.findall(r"\S+|\s+", run.text):
@@ -46,7 +46,8 @@ def fitting_size(paragraphs: list[Paragraph], place: Place) -> int:
     """The size in points. A text that would be too small to read in a room is refused."""
     for size in range(place.size, place.smallest - 1, -2):
         lines = sum(_lines(paragraph, place, size) for paragraph in paragraphs)
-        if (lines + SPACING * (len(paragraphs) - 1)) * _LINE * size <= place.height:
+        height = (lines + SPACING * (len(paragraphs) - 1)) * _LINE * size
+        if height <= place.height - 2 * place.margin:
             return size
     raise ValueError(
         f"The text that starts {paragraphs[0].text[:60]!r} does not fit on a slide at "

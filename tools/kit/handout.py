@@ -3,8 +3,8 @@
 import base64
 import io
 import re
-from typing import NamedTuple
 from pathlib import Path
+from typing import NamedTuple
 
 import matplotlib
 from matplotlib.font_manager import FontProperties
@@ -14,7 +14,7 @@ from helpers._core.language import _
 from helpers._core.paths import NOTEBOOKS
 from helpers.lessons import LESSONS
 from tools.kit import pages, reading
-from tools.kit.markup import inline_html, without_links
+from tools.kit.markup import without_links
 from tools.kit.printing import to_pdf
 from tools.kit.teaching import teaching
 
@@ -28,7 +28,6 @@ class Term(NamedTuple):
     meaning: str
     lesson: str
     picture: str
-    alt: str
 
 
 def _page(name: str) -> str:
@@ -37,9 +36,9 @@ def _page(name: str) -> str:
 
 def _picture(latex: str) -> str:
     svg = io.BytesIO()
-    with matplotlib.rc_context({"savefig.transparent": True}):
+    with matplotlib.rc_context({"savefig.transparent": True, "mathtext.fontset": "stixsans"}):
         full_size = latex.replace(r"\frac", r"\dfrac")
-        math_to_image(f"${full_size}$", svg, FontProperties(size=8), format="svg")
+        math_to_image(f"${full_size}$", svg, FontProperties(size=9), format="svg")
     return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
 
 
@@ -48,14 +47,15 @@ def terms() -> list[Term]:
     glossary = {row[0]: row[2] for row in reading.table_rows(_page("glossary.md"))}
     found = []
     for key, lesson in LESSONS.items():
+        # The handout leaves out the labels that a lesson puts under the parts of a formula.
+        text = re.sub(r"\\underbrace\{(.*?)\}_\{.*?\}\}|\\big", r"\1", reading.text_of(lesson))
         for name, latex in teaching(lesson).handout.items():
-            if name not in glossary or latex not in reading.text_of(lesson):
+            if name not in glossary or latex not in text:
                 raise ValueError(
                     f"Under [handout] in {lesson.name}.toml, {name!r} must be a term of the "
                     "glossary, and its formula must be in the lesson."
                 )
-            picture, alt = latex and _picture(latex), latex and inline_html(f"${latex}$")
-            found.append(Term(name, glossary[name], key, picture, re.sub("<.*?>", "", alt)))
+            found.append(Term(name, glossary[name], key, latex and _picture(latex)))
     return found
 
 

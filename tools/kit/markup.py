@@ -100,7 +100,7 @@ def _runs(tokens: list[Token]) -> Iterator[Run]:
 
 
 def paragraphs(text: str) -> list[Paragraph]:
-    """The paragraphs and list items of a text. Tables, code blocks and long formulas are left out."""
+    """The paragraphs and list items of a text. Tables and code blocks are left out."""
     found, mark, in_table = [], "", False
     text = re.sub(r"</?(details|summary)>", "", text)
     for token in _MARKDOWN.parse(text):
@@ -108,6 +108,8 @@ def paragraphs(text: str) -> list[Paragraph]:
             mark = {"ul": "bullet", "ol": "number"}[token.tag] if token.nesting > 0 else ""
         elif token.tag == "table":
             in_table = token.nesting > 0
+        elif token.type == "math_block":
+            found.append(Paragraph(list(_formula(token.content))))
         elif token.children and not in_table:
             found.append(Paragraph(list(_runs(token.children)), mark))
     return found

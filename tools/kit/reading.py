@@ -33,6 +33,13 @@ class Statement(NamedTuple):
     heading: str
     text: str
     stub: str
+    after: str  # the text that follows the check, within its section
+
+    @property
+    def given(self) -> str:
+        """The code that stands before a blank such as `prediction = ...`."""
+        before, *rest = re.split(r"^\w+ = \.\.\.$", self.stub, flags=re.MULTILINE)
+        return before.strip() if rest else ""
 
 
 @cache
@@ -71,10 +78,14 @@ def opening(lesson: Lesson) -> Opening:
     return Opening(*map("\n\n".join, parts))
 
 
+def quiz_position(lesson: Lesson) -> int:
+    """Where the lesson's quiz is."""
+    return max(i for i, cell in enumerate(cells(lesson)) if cell.code.startswith("quiz("))
+
+
 def takeaways(lesson: Lesson) -> str:
     """The section that follows the quiz, to the end of its list."""
-    quiz = max(i for i, cell in enumerate(cells(lesson)) if cell.code.startswith("quiz("))
-    blocks = _HEADING.split(text_of(lesson, quiz))[3].strip().split("\n\n")
+    blocks = _HEADING.split(text_of(lesson, quiz_position(lesson)))[3].strip().split("\n\n")
     last = max(i for i, block in enumerate(blocks) if re.match(r"(-|1\.) ", block))
     return "\n\n".join(blocks[: last + 1])
 
@@ -101,5 +112,6 @@ def statements(lesson: Lesson) -> dict[str, Statement]:
                 *_, heading, text = _HEADING.split(text_of(lesson, 0, position))
                 # A review hides its tasks until they are clicked.
                 text = re.sub(r"<summary>.*?</summary>|</?details>", "", text).strip()
-                found[check["id"]] = Statement(position, heading, text, cell.code)
+                after = around(lesson, position)[1]
+                found[check["id"]] = Statement(position, heading, text, cell.code, after)
     return found

@@ -5,6 +5,7 @@ import io
 from pathlib import Path
 from typing import Any
 
+from pptx.enum.text import MSO_ANCHOR
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
@@ -20,7 +21,10 @@ from tools.kit.pages import Listing
 from tools.kit.storyboard import Slide, storyboard
 from tools.kit.theme import Place
 
-_MARKS = {"bullet": ("a:buChar", {"char": "•"}), "number": ("a:buAutoNum", {"type": "arabicPeriod"})}
+_MARKS = {
+    "bullet": ("a:buChar", {"char": "•"}),
+    "number": ("a:buAutoNum", {"type": "arabicPeriod"}),
+}
 _BASELINES = {"sub": "-25000", "sup": "30000"}
 
 
@@ -35,8 +39,8 @@ def _type(frame: Any, text: list[Paragraph], size: int | None = None) -> None:
         if paragraph.mark in _MARKS:
             tag, attributes = _MARKS[paragraph.mark]
             properties = line._p.get_or_add_pPr()
-            properties.attrib.update({"marL": str(Pt(theme.INDENT))})
-            properties.attrib.update({"indent": str(-Pt(theme.INDENT))})
+            properties.set("marL", str(Pt(theme.INDENT)))
+            properties.set("indent", str(-Pt(theme.INDENT)))
             properties.append(properties.makeelement(qn(tag), attributes))
         for part in paragraph.runs:
             run = line.add_run()
@@ -55,8 +59,8 @@ def _text(slide: Slide, name: str) -> list[Paragraph]:
         return [Paragraph([Run(option)], "letter") for option in slide.options]
     if name == "code":
         return [Paragraph([Run(line, frozenset({"code"}))]) for line in slide.code.splitlines()]
-    if name == "body":
-        return paragraphs(slide.body)
+    if name in ("body", "reminder"):
+        return paragraphs(getattr(slide, name))
     return paragraphs(f"# {getattr(slide, name)}")  # as a heading, "I. Is it..." starts no list
 
 
@@ -82,6 +86,7 @@ def _table(shape: Any, place: Place, rows: list[list[str]]) -> None:
     for row, texts in zip(frame.table.rows, rows, strict=True):
         row.height = Pt(place.height / len(rows))
         for cell, text in zip(row.cells, texts, strict=True):
+            cell.vertical_anchor = MSO_ANCHOR.MIDDLE
             _type(cell.text_frame, paragraphs(text), place.size)
 
 

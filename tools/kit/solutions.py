@@ -2,6 +2,8 @@
 
 import inspect
 import io
+import re
+import statistics
 import warnings
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
@@ -50,6 +52,7 @@ class Solution:
     hints: list[str]
     expected: str = ""
     remark: str = ""
+    question: str = ""  # of a task, in Markdown: what its takeaway answers
     examples: list[Example] = field(default_factory=list)
     wrong: list[Wrong] = field(default_factory=list)
 
@@ -62,7 +65,14 @@ def values(item: Exercise) -> tuple[Any, list[tuple[Any, str]]]:
 
 
 def _shown(value: Any) -> str:
-    return f"{{{', '.join(map(repr, sorted(value)))}}}" if isinstance(value, set) else quote(value)
+    if isinstance(value, set):
+        return f"{{{', '.join(map(repr, sorted(value)))}}}"
+    return re.sub(r"-?[\d.]+e-1\d", "0", quote(value))  # what rounding leaves of a zero
+
+
+def _roughly(value: Any) -> str:
+    """A task's answer, whose last digits depend on the learner's model."""
+    return re.sub(r"\d+\.\d{4,}", lambda number: f"{float(number[0]):.3f}", quote(value))
 
 
 def _fill_value(solution: Solution, item: Exercise) -> None:
@@ -76,29 +86,31 @@ def _fill_value(solution: Solution, item: Exercise) -> None:
 
 
 def _fill_function(solution: Solution, item: Exercise) -> None:
-    """Show the mistakes on as few of the hand-made cases as reveal them all."""
+    """Show each mistake on a hand-made case that tells it from the others, with few cases in all."""
     assert item.cases is not None
     cases = item.cases.by_hand()
     right = [run(item.solve, case).result for case in cases]
     revealed = [
         {
-            say: result
+            say: _shown(result)
             for say, mistake in item.mistakes.items()
             if not same(result := run(mistake, case).result, expected, item.tolerance)
         }
         for case, expected in zip(cases, right, strict=True)
     ]
+    left = {}
+    for say in item.mistakes:
+        alike = {i: [*on.values()].count(on[say]) for i, on in enumerate(revealed) if say in on}
+        left[say] = [i for i in alike if alike[i] == min(alike.values())]
     names = list(inspect.signature(item.solve).parameters)
-    left = list(item.mistakes)
     while left:
-        best = max(range(len(cases)), key=lambda i: len(revealed[i].keys() & left))
-        if not (shown := [say for say in left if say in revealed[best]]):
-            raise ValueError(f"No hand-made case of exercise {item.id} shows {left[0]!r}.")
+        best = statistics.mode(sorted(i for telling in left.values() for i in telling))
         arguments = spell_out(dict(zip(names, cases[best], strict=True)))
-        solution.examples.append(Example(arguments, quote(right[best])))
+        solution.examples.append(Example(arguments, _shown(right[best])))
         number = len(solution.examples)
-        solution.wrong += [Wrong(quote(revealed[best][s]), translated(s), number) for s in shown]
-        left = [say for say in left if say not in shown]
+        for say in [say for say, telling in left.items() if best in telling]:
+            solution.wrong.append(Wrong(revealed[best][say], translated(say), number))
+            del left[say]
 
 
 def _fill_task(solution: Solution, item: Task) -> None:
@@ -110,38 +122,41 @@ def _fill_task(solution: Solution, item: Task) -> None:
         plt.close("all")
     [answer], given = check.call_args.args, dict(check.call_args.kwargs)
     work = Work(given.pop("model"), given.pop("train"), given.pop("test"), given)
-    solution.expected = quote(answer)
+    solution.expected = _roughly(answer)
     solution.remark = _(
         "The numbers are those of our solution. Another sound model or split gives others, and "
         "passes too."
     )
     if not same(answer, read := item.read(answer), item.tolerance):
-        solution.remark += " " + _("The check reads ours as `{answer}`.", answer=quote(read))
-    solution.wrong = [Wrong(quote(f(work)), translated(say)) for say, f in item.mistakes.items()]
+        solution.remark += " " + _(
+            "The wrong answers are in the form that the check compares, in which ours is `{ours}`.",
+            ours=_roughly(read),
+        )
+    solution.wrong = [Wrong(_roughly(f(work)), translated(say)) for say, f in item.mistakes.items()]
 
 
-def solutions(lesson: Lesson, *, run_tasks: bool = True) -> list[Solution]:
-    """In the lesson's order. A task's numbers take seconds to compute, so they can be left out."""
+def solutions(lesson: Lesson) -> list[Solution]:
+    """In the lesson's order. It takes some seconds, because each task fits its model."""
     found, items = [], {item.id: item for item in exercises_of(lesson.id)}
     for name, statement in statements(lesson).items():
         item = items[name]
+        given = statement.given and f"\n\n```python\n{statement.given}\n```"
         solution = Solution(
             id=name,
             heading=statement.heading
             if name in statement.heading
             else _("Exercise {id}: your turn", id=name),
-            statement=without_links(statement.text),
+            statement=without_links(statement.text) + given,
             code=item.solution().code,
             takeaway=translated(item.takeaway),
             hints=[translated(hint) for hint in item.hints],
         )
         if item.cases:
             _fill_function(solution, item)
-        elif not isinstance(item, Task):
-            _fill_value(solution, item)
-        elif run_tasks:
+        elif isinstance(item, Task):
             _fill_task(solution, item)
+            solution.question = "".join(re.findall(r"(?s).*\?\S*", statement.after))
         else:
-            solution.wrong = [Wrong("", translated(say)) for say in item.mistakes]
+            _fill_value(solution, item)
         found.append(solution)
     return found

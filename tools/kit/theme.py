@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from xml.sax.saxutils import quoteattr
 
 import pptx
+from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
@@ -30,45 +31,61 @@ class Place(NamedTuple):
     colour: str = "tx1"
     anchor: str = "t"
     bold: bool = False
+    margin: int = 0  # with a margin, the text stands on a tinted panel
 
 
-_TITLE = Place("title", 48, 46, 864, 74, 30, 24, bold=True)
-_HEAD = {"title": _TITLE, "kicker": Place("body", 48, 18, 864, 26, 18, 18, "accent1")}
-_BODY = Place("body", 48, 124, 864, 376)
+_TITLE = Place("title", 48, 46, 864, 66, 26, 24, bold=True)
+_KICKER = Place("body", 48, 20, 864, 24, 18, 18, "accent1")
+_HEAD = {"title": _TITLE, "kicker": _KICKER}
+_LOUD = {"title": _TITLE._replace(height=56, size=36, smallest=26), "kicker": _KICKER}
+_BODY = Place("body", 48, 112, 864, 384)
 FOOT = {
-    "footer": Place("ftr", 48, 510, 700, 20, 12, 12, "tx2"),
-    "number": Place("sldNum", 852, 510, 60, 20, 12, 12, "tx2"),
+    "footer": Place("ftr", 48, 512, 700, 18, 12, 12, "tx2"),
+    "number": Place("sldNum", 852, 512, 60, 18, 12, 12, "tx2"),
 }
-_ASKED = _BODY._replace(top=104, width=580, height=396, size=26)
-_OPTIONS = Place("body", 668, 104, 244, 396, 26, 20, "accent1", bold=True)
-_VOTE = _HEAD | {"title": _TITLE._replace(height=50), "body": _ASKED, "options": _OPTIONS}
+_ASKED = _BODY._replace(width=540, anchor="ctr")
+_OPTIONS = Place("body", 616, 112, 296, 384, 28, 20, "accent1", "ctr", bold=True, margin=18)
+_VOTE = _LOUD | {"body": _ASKED, "options": _OPTIONS}
 LAYOUTS = {
     "Cover": {
-        "title": Place("ctrTitle", 72, 170, 816, 130, 50, 40, anchor="ctr", bold=True),
-        "kicker": Place("body", 72, 120, 816, 40, 26, 26, "accent1"),
-        "body": Place("subTitle", 72, 316, 816, 60, 26, 26, "tx2"),
+        "title": Place("ctrTitle", 72, 170, 816, 130, 50, 40, "bg1", "ctr", bold=True),
+        "kicker": Place("body", 72, 120, 816, 40, 26, 26, "bg1"),
+        "body": Place("subTitle", 72, 316, 816, 60, 26, 26, "bg1"),
     },
-    "Text": _HEAD | {"body": _BODY},
-    "Figure": _HEAD | {"figure": Place("pic", 24, 120, 912, 386)},
-    "Figure and text": _HEAD
-    | {"figure": Place("pic", 40, 120, 540, 386), "body": Place("body", 600, 130, 312, 370, 24)},
+    "Question": {
+        "title": _TITLE._replace(top=70, height=130, size=44, smallest=32, anchor="ctr"),
+        "kicker": _KICKER,
+        "body": _BODY._replace(top=220, height=276),
+    },
+    "Text": _LOUD | {"body": _BODY},
+    "Figure": _HEAD | {"figure": Place("pic", 24, 114, 912, 392)},
+    "Live figure": _HEAD
+    | {
+        "title": _TITLE._replace(height=36),
+        "figure": Place("pic", 24, 86, 912, 262),
+        "body": Place("body", 48, 356, 864, 150, 22, 18),
+    },
     "Vote": _VOTE,
     "Vote on a table": _VOTE
-    | {"body": _ASKED._replace(height=190), "table": Place("tbl", 48, 304, 580, 190, 20)},
+    | {"body": _ASKED._replace(height=190), "table": Place("tbl", 48, 310, 540, 186, 20)},
     "Vote on code": _VOTE
     | {
-        "body": _ASKED._replace(height=230),
-        "options": _OPTIONS._replace(height=230),
-        "code": Place("body", 48, 350, 864, 150, 18, 18),
+        "body": _ASKED._replace(height=220),
+        "options": _OPTIONS._replace(height=220),
+        "code": Place("body", 48, 356, 864, 140, 18, 16),
     },
-    "Answer": _HEAD
-    | {"title": _TITLE._replace(size=36, colour="accent2"), "body": _BODY._replace(size=32)},
+    "Answer": _LOUD
+    | {
+        "body": _BODY._replace(height=220, size=30),
+        "reminder": Place("body", 48, 346, 864, 150, 20, 18, "tx2", "ctr", margin=12),
+    },
 }
 _COLOURS = {
     "dk1": palette.INK,
     "dk2": "#595959",
+    "lt2": "#EDF3F8",
     "accent1": palette.BLUE,
-    "accent2": "#007A59",  # the course's green, dark enough for text
+    "accent2": palette.GREEN,
     "accent3": palette.ORANGE,
     "accent4": palette.RED,
     "accent5": palette.PURPLE,
@@ -82,18 +99,21 @@ def _placeholder(index: int, name: str, place: Place) -> Any:
     indent = Pt(INDENT) if lettered else 0
     mark = '<a:buAutoNum type="alphaUcPeriod"/>' if lettered else "<a:buNone/>"
     font = '<a:latin typeface="Courier New"/>' if name == "code" else ""
+    fill = '<a:solidFill><a:schemeClr val="bg2"/></a:solidFill>' if place.margin else ""
+    insets = " ".join(f'{side}Ins="{Pt(place.margin)}"' for side in "ltrb")
     text = f"<a:r><a:t>{name.capitalize()}</a:t></a:r>"
     if name == "number":
-        text = '<a:fld id="{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}" type="slidenum"><a:t>1</a:t></a:fld>'
+        field = "{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}"
+        text = f'<a:fld id="{field}" type="slidenum"><a:t>1</a:t></a:fld>'
     return parse_xml(
         f"""<p:sp {nsdecls("p", "a")}>
         <p:nvSpPr><p:cNvPr id="{index + 2}" name={quoteattr(name)}/>
           <p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr>
           <p:nvPr><p:ph type="{place.kind}" idx="{index}"/></p:nvPr></p:nvSpPr>
         <p:spPr><a:xfrm><a:off x="{left}" y="{top}"/><a:ext cx="{width}" cy="{height}"/></a:xfrm>
-          <a:prstGeom prst="rect"><a:avLst/></a:prstGeom></p:spPr>
+          <a:prstGeom prst="rect"><a:avLst/></a:prstGeom>{fill}</p:spPr>
         <p:txBody>
-          <a:bodyPr lIns="0" tIns="0" rIns="0" bIns="0" anchor="{place.anchor}"><a:noAutofit/></a:bodyPr>
+          <a:bodyPr {insets} anchor="{place.anchor}"><a:noAutofit/></a:bodyPr>
           <a:lstStyle><a:lvl1pPr marL="{indent}" indent="{-indent}"
               algn="{"r" if name == "number" else "l"}">
             <a:spcBef><a:spcPts val="0"/></a:spcBef>
@@ -110,7 +130,7 @@ def _lay_out(page: Any, places: dict[str, Place]) -> None:
     tree = page.shapes._spTree
     for shape in tree.findall(qn("p:sp")):
         tree.remove(shape)
-    for index, (name, place) in enumerate((places | FOOT).items()):
+    for index, (name, place) in enumerate(places.items()):
         tree.insert_element_before(_placeholder(index, name, place), "p:extLst")
 
 
@@ -130,11 +150,14 @@ def presentation() -> Any:
     deck.slide_width, deck.slide_height = Pt(WIDTH), Pt(HEIGHT)
     deck.element.sldSz.attrib.pop("type", None)  # it says 4:3
     _restyle(deck.slide_master)
-    _lay_out(deck.slide_master, {"title": _TITLE, "body": _BODY})
+    _lay_out(deck.slide_master, {"title": _TITLE, "body": _BODY} | FOOT)
     for spare in list(deck.slide_layouts)[len(LAYOUTS) :]:
         deck.slide_layouts.remove(spare)
     for layout, (name, places) in zip(deck.slide_layouts, LAYOUTS.items(), strict=True):
         layout.name = name
         layout.element.attrib.pop("type", None)
-        _lay_out(layout, places)
+        _lay_out(layout, places if name == "Cover" else places | FOOT)
+    cover = deck.slide_layouts.get_by_name("Cover").background.fill
+    cover.solid()
+    cover.fore_color.theme_color = MSO_THEME_COLOR.ACCENT_1
     return deck

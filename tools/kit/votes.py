@@ -54,13 +54,12 @@ def _vote(item: Exercise, statement: Statement, context: str) -> Vote:
         raise ValueError(f"Exercise {item.id} is put to a vote, so it must ask a question.")
     options, right = _options(item)
     question = re.sub(r'`"(.*?)"`', r"**\1**", f"{context}\n\n{asked}?".strip())
-    given = re.split(r"^\w+ = \.\.\.$", statement.stub, flags=re.MULTILINE)[0].strip()
     return Vote(
         item.id,
         statement.position,
         question,
         table_rows(statement.text),
-        re.sub(r"\n+", "\n", given),
+        re.sub(r"\n+", "\n", statement.given),
         {option: literal(say) for option, say in options.items()},
         right,
         literal(translated(item.takeaway)),
