@@ -64,3 +64,7 @@ _LESSONS = [
     Lesson("20_audit_your_model", "Audit your model", 3, 45, "07 09b 15"),
 ]
 LESSONS = {lesson.id: lesson for lesson in _LESSONS}
+
+# The test to take before and after the course: the notebook of each form, and the time for one.
+SELF_TESTS = {form: NOTEBOOKS / f"self_test_{form.lower()}.ipynb" for form in "AB"}
+SELF_TEST_MINUTES = 25

@@ -107,12 +107,3 @@ def test_the_readme_gives_the_minutes_of_the_catalogue():
     text = (NOTEBOOKS.parent / "README.md").read_text("utf-8")
     stated = re.findall(r"(\w+)\.ipynb\) \|.* \| (\d+) \|", text)
     assert stated == [(lesson.name, str(lesson.minutes)) for lesson in CORE_FIRST]
-
-
-def test_the_timetables_leave_each_lesson_its_time():
-    text = (NOTEBOOKS.parent / "docs/trainers.md").read_text("utf-8")
-    slots = re.findall(r"^\| (\d\d):(\d\d) \| (\d\d):(\d\d) \| (.*) \|$", text, re.MULTILINE)
-    assert len(slots) > 10
-    for *clock, what in slots:
-        minutes = sum(int(n) * weight for n, weight in zip(clock, (-60, -1, 60, 1), strict=True))
-        assert sum(LESSONS[key].minutes for key in re.findall(r"\b\d\d[a-z]?\b", what)) <= minutes

@@ -1,0 +1,77 @@
+"""The timetables and the joining message, read as printed and held against the catalogue."""
+
+import re
+from itertools import pairwise
+
+import pytest
+
+from helpers.lessons import LESSONS, SELF_TEST_MINUTES
+from tools.binder import ROOT
+from tools.classroom import pages
+from tools.timetables import timetables
+
+SECTIONS = dict(re.findall(r"^## (.*)\n((?:(?!## ).*\n)*)", pages()["timetables"][1], re.MULTILINE))
+# The number of days, and the minute by which each must end.
+LIMITS = {"Half a day": (1, 13 * 60), "One day": (1, 17.5 * 60), "Three days": (3, 17.5 * 60)}
+each_timetable = pytest.mark.parametrize("title", LIMITS)
+
+
+def lessons(text):
+    return re.findall(r"(?<![:\d])(\d\d[a-z]?)\. [A-Z]", text)
+
+
+def needed(text):
+    others = SELF_TEST_MINUTES * text.count("Self-test") + 10 * text.count("Introductions")
+    return sum(LESSONS[key].minutes for key in lessons(text)) + others
+
+
+def days(title):
+    row = r"\| (\d\d):(\d\d)–(\d\d):(\d\d) \| (.*) \| ?(\d*) \|"
+    return [
+        [
+            (int(h) * 60 + int(m), int(end_h) * 60 + int(end_m), what, spare)
+            for h, m, end_h, end_m, what, spare in re.findall(row, table)
+        ]
+        for table in SECTIONS[title].split("| Time |")[1:]
+    ]
+
+
+@each_timetable
+def test_each_session_has_a_fifth_to_spare_and_each_day_ends_in_time(title):
+    count, latest = LIMITS[title]
+    assert len(days(title)) == count
+    for day in days(title):
+        assert all(one[1] == following[0] for one, following in pairwise(day))
+        assert day[-1][1] <= latest
+        for start, end, what, spare in day[::2]:
+            assert 0 < 5 * needed(what) <= 4 * (end - start) <= 4 * 125
+            assert int(spare) == end - start - needed(what)
+
+
+@each_timetable
+def test_no_lesson_comes_twice_or_before_what_it_needs(title):
+    order = lessons(SECTIONS[title].partition("**Beforehand")[2])
+    assert len(set(order)) == len(order) >= 5
+    for position, key in enumerate(order):
+        assert set(LESSONS[key].needs.split()) <= set(order[:position]), key
+
+
+def test_one_day_is_the_core_path_and_three_days_are_the_whole_course():
+    one, three = (SECTIONS[t].partition("**Beforehand")[2] for t in ("One day", "Three days"))
+    assert set(lessons(one)) == {key for key, lesson in LESSONS.items() if lesson.core}
+    assert set(lessons(three)) == set(LESSONS)
+
+
+@each_timetable
+def test_the_homework_and_the_joining_message_give_the_catalogues_minutes(title):
+    homework = re.findall(r"\*\*\w+, (\d+) minutes:\*\* (.*)", SECTIONS[title])
+    assert [int(stated) for stated, _ in homework] == [needed(what) for _, what in homework]
+    (stated, before), _after = homework
+    end = max(day[-1][1] for day in days(title))
+    row = rf"{title} \| from 09:00 to {end // 60}:{end % 60:02} \| .*{lessons(before)[-1]} \| "
+    assert re.search(row + stated, pages()["joining-message"][1])
+
+
+def test_the_trainers_guide_shows_these_timetables():
+    guide = (ROOT / "docs/trainers.md").read_text(encoding="utf-8")
+    assert timetables(level=3) in guide, "Paste what `python -m tools.timetables` prints."

@@ -1,0 +1,67 @@
+"""The pages that a trainer needs before a class: the timetables and a joining message."""
+
+from helpers.lessons import LESSONS, SELF_TEST_MINUTES, SELF_TESTS
+from tools.timetables import TIMETABLES, Timetable, clock, minutes, slots, timetables
+
+JOINING = """\
+Copy the message below, and replace whatever is in square brackets. Send it a week ahead, so that
+there is time to repair an installation. If the class uses a JupyterHub, replace step 1 with its
+address and how to log in.
+
+| Timetable | [HOURS] | [LESSONS] | [MINUTES] |
+|---|---|---|---|
+{choices}
+
+## The message
+
+**Subject: Before our course on [DATE]**
+
+Hello,
+
+We meet on [DATE], [HOURS], in [PLACE], for Evaluate & Explain. You will learn to judge whether a
+classifier is any good, by working in notebooks on your own laptop. You need Python and pandas, and
+to have fitted a model once.
+
+Please do these four things by [DEADLINE]. After the installation, they take about [MINUTES] minutes.
+
+1. **Install the course.** You need Python 3.11 to 3.13, about 2 GB of disk and a connection. Get
+   the course from [ADDRESS], and open a terminal in its folder. On Linux or macOS, run
+   `make start`. On Windows, follow `docs/setup.md`. JupyterLab opens on the welcome lesson.
+2. **Take the self-test**, `{test}`, before you read any lesson. It takes about
+   {test_minutes} minutes. It is not graded, and you are not expected to know the answers yet.
+   You will take a second one at the end, to see what has changed.
+3. **Work through [LESSONS].** Near the top of `{welcome}`, run the cells under "Check
+   your set-up", and look for four ticks.
+4. **Save your notebooks, and send me your folder** `my-course` as a zip file. I will use it to see
+   where to spend our time. Leave out any data of your own.
+
+If a step fails, send the error message to [CONTACT], and do not wait for the day.
+
+Bring your laptop and its charger. To open the course again, start it as in step 1: this never
+overwrites your work.
+
+[YOUR NAME]
+"""
+
+
+def _choices(plan: Timetable) -> str:
+    """What goes in the message's brackets for one timetable."""
+    times = [time for day in plan.days for start, end, _ in slots(day) for time in (start, end)]
+    first, *others = [key for key in plan.before.split() if key in LESSONS]
+    lessons = f"lessons {first} to {others[-1]}" if others else f"lesson {first}"
+    hours = f"from {clock(min(times))} to {clock(max(times))}"
+    return f"| {plan.title} | {hours} | {lessons} | {minutes(plan.before)} |"
+
+
+def pages() -> dict[str, tuple[str, str]]:
+    """For the stem of each page's file: its title, and its Markdown without that title."""
+    joining = JOINING.format(
+        choices="\n".join(map(_choices, TIMETABLES)),
+        test=SELF_TESTS["A"].name,
+        test_minutes=SELF_TEST_MINUTES,
+        welcome=LESSONS["00"].path.name,
+    )
+    return {
+        "timetables": ("Timetables", timetables(level=2)),
+        "joining-message": ("A joining message", joining),
+    }

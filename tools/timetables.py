@@ -1,0 +1,136 @@
+"""Timetables for a class. Only the order of the work is chosen here: the catalogue sets the clock.
+
+Usage: python -m tools.timetables, to print the tables that docs/trainers.md shows.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from helpers.lessons import LESSONS, SELF_TEST_MINUTES, SELF_TESTS
+
+SPARE = Fraction(1, 5)  # of each session
+START = 9 * 60
+PAUSES = [("Break", 15), ("Lunch", 60), ("Break", 15)]  # between the sessions of a day
+
+
+class Work(NamedTuple):
+    """Something to do, and its minutes."""
+
+    title: str
+    minutes: int
+
+
+WORK = {
+    "hello": Work("Introductions and set-up check", 10),
+    **{form: Work(f"Self-test {form}", SELF_TEST_MINUTES) for form in SELF_TESTS},
+    **{key: Work(f"{key}. {lesson.title}", lesson.minutes) for key, lesson in LESSONS.items()},
+}
+
+
+class Timetable(NamedTuple):
+    """Work is named by keys of WORK, separated by spaces. A day is a list of sessions."""
+
+    title: str
+    about: str
+    before: str
+    days: Sequence[Sequence[str]]
+    after: str
+
+
+TIMETABLES = [
+    Timetable(
+        "Half a day",
+        "This asks only whether a model is any good. It stops before precision, ROC curves and "
+        "explanations, so most of the self-test is about lessons that it leaves out.",
+        before="A 00",
+        days=[["01 02", "03 04"]],
+        after="05 06 B",
+    ),
+    Timetable(
+        "One day",
+        "With its homework, this is the core path. It skips precision, ROC curves, calibration, "
+        "costs and intervals. Say so, and point to lessons 05 to 09b.",
+        before="A 00 01 02",
+        days=[["hello 03 04", "10", "11 12", "14 14b"]],
+        after="13 15 16 B",
+    ),
+    Timetable(
+        "Three days",
+        "With its homework, this is the whole course. For lesson 20, learners can bring a file of "
+        "their own.",
+        before="A 00 01 02",
+        days=[
+            ["hello 03 04", "05", "06 07", "07b 08"],
+            ["09 09b", "09r", "10 11", "12 13"],
+            ["14 14b", "15", "16 19", "20 B"],
+        ],
+        after="16b 17 18 19r",
+    ),
+]
+
+
+def minutes(work: str) -> int:
+    """The time that this work takes, with none to spare."""
+    return sum(WORK[key].minutes for key in work.split())
+
+
+def listed(work: str) -> str:
+    """The titles of this work."""
+    return "; ".join(WORK[key].title for key in work.split())
+
+
+def clock(minute: int) -> str:
+    """A time of day, from the minutes since midnight."""
+    return f"{minute // 60:02}:{minute % 60:02}"
+
+
+def slots(day: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    """The start and end of each session, on multiples of five minutes, and its work."""
+    start = START
+    for position, work in enumerate(day):
+        start += PAUSES[position - 1][1] if position else 0
+        end = start + 5 * math.ceil(minutes(work) / (1 - SPARE) / 5)
+        yield start, end, work
+        start = end
+
+
+def _table(day: Sequence[str], heading: str) -> str:
+    rows = [f"| Time | {heading} | Minutes to spare |", "|---|---|---|"]
+    for position, (start, end, work) in enumerate(slots(day)):
+        if position:
+            pause, length = PAUSES[position - 1]
+            rows.append(f"| {clock(start - length)}–{clock(start)} | *{pause}* | |")
+        spare = end - start - minutes(work)
+        rows.append(f"| {clock(start)}–{clock(end)} | {listed(work)} | {spare} |")
+    return "\n".join(rows)
+
+
+def _blocks(level: int) -> Iterator[str]:
+    yield (
+        "Each session keeps at least a fifth of its time free for questions and delays, and no "
+        "lesson comes before one that it builds on. The durations are estimates, and have not been "
+        'timed with a class. They leave out the "Your turn" tasks, which suit those who finish '
+        "early."
+    )
+    yield (
+        'When you fall behind, set the "write a function" exercises as homework. Keep the '
+        '"predict, then run" ones: take a vote before anybody runs the cell.'
+    )
+    for plan in TIMETABLES:
+        yield f"{'#' * level} {plan.title}"
+        yield plan.about
+        yield f"**Beforehand, {minutes(plan.before)} minutes:** {listed(plan.before)}."
+        for number, day in enumerate(plan.days, start=1):
+            yield _table(day, f"Day {number}" if len(plan.days) > 1 else "What")
+        yield f"**Afterwards, {minutes(plan.after)} minutes:** {listed(plan.after)}."
+
+
+def timetables(level: int) -> str:
+    """All the timetables in Markdown, under headings of this level."""
+    return "\n\n".join(_blocks(level)) + "\n"
+
+
+if __name__ == "__main__":
+    print(timetables(level=3), end="")
