@@ -22,7 +22,7 @@ We meet on [DATE], [HOURS], in [PLACE], for Evaluate & Explain. You will learn t
 classifier is any good, by working in notebooks on your own laptop. You need Python and pandas, and
 to have fitted a model once.
 
-Please do these four things by [DEADLINE]. After the installation, they take about [MINUTES] minutes.
+Please do these four things by [DEADLINE]. Allow [MINUTES] minutes, besides the installation.
 
 1. **Install the course.** You need Python 3.11 to 3.13, about 2 GB of disk and a connection. Get
    the course from [ADDRESS], and open a terminal in its folder. On Linux or macOS, run
