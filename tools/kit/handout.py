@@ -48,7 +48,8 @@ def terms() -> list[Term]:
     found = []
     for key, lesson in LESSONS.items():
         # The handout leaves out the labels that a lesson puts under the parts of a formula.
-        text = re.sub(r"\\underbrace\{(.*?)\}_\{.*?\}\}|\\big", r"\1", reading.text_of(lesson))
+        text = re.sub(r"\\underbrace\{(.*?)\}_\{.*?\}\}", r"\1", reading.text_of(lesson))
+        text = text.replace(r"\big", "")
         for name, latex in teaching(lesson).handout.items():
             if name not in glossary or latex not in text:
                 raise ValueError(

@@ -46,6 +46,10 @@ def write(path: Path, template: str, title: str, **values: Any) -> None:
     path.write_text(page, encoding="utf-8")
 
 
-def write_markdown(path: Path, title: str, text: str) -> None:
-    """A plain page in the kit's style."""
-    write(path, "base.html", title, text=text)
+def write_plain(folder: Path, texts: dict[str, tuple[str, str]]) -> Listing:
+    """A page for each stem of a file, from its title and its Markdown."""
+    links = {}
+    for stem, (title, text) in texts.items():
+        write(folder / f"{stem}.html", "base.html", title, text=text)
+        links[title] = f"{stem}.html"
+    return Listing(_("Planning"), _("What to settle and to send before the class meets."), links)

@@ -86,7 +86,7 @@ def _fill_value(solution: Solution, item: Exercise) -> None:
 
 
 def _fill_function(solution: Solution, item: Exercise) -> None:
-    """Show each mistake on a hand-made case that tells it from the others, with few cases in all."""
+    """Show each mistake on a hand-made case that tells it from the others, and use few cases."""
     assert item.cases is not None
     cases = item.cases.by_hand()
     right = [run(item.solve, case).result for case in cases]

@@ -16,7 +16,7 @@ from tools.kit.votes import Vote, votes
 
 @dataclass
 class Slide:
-    """`layout` is one of `theme.LAYOUTS`, and the other fields fill its places. Text is Markdown."""
+    """`layout` is one of `theme.LAYOUTS`, whose places the other fields fill with Markdown."""
 
     layout: str
     kicker: str

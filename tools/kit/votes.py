@@ -32,7 +32,7 @@ class Vote(NamedTuple):
 def _options(item: Exercise) -> tuple[dict[str, str], str]:
     right, wrong = values(item)
     if item.options:
-        said = {value: say for value, say in wrong}
+        said = dict(wrong)
         return {translated(o): said.get(o, "") for o in item.options}, translated(right)
     numbers: dict[Any, str] = {right: ""}
     for value, say in wrong:
