@@ -39,7 +39,7 @@ answers: $(READY)  ## Write every solution and quiz answer to build/answers.md
 	$(BIN)/python -m tools.answers
 
 kit: $(READY)  ## Build the trainer's slides, handout and answer key into build/kit/
-	$(BIN)/python -m tools.kit
+	COURSE_OFFLINE=1 $(BIN)/python -m tools.kit
 
 bench:  ## Time the helpers and the lessons; the rival libraries go in a venv of their own
 	test -x .venv-bench/bin/pip || $(PYTHON) -m venv .venv-bench

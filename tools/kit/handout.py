@@ -36,9 +36,9 @@ def _page(name: str) -> str:
 
 def _picture(latex: str) -> str:
     svg = io.BytesIO()
-    with matplotlib.rc_context({"savefig.transparent": True, "mathtext.fontset": "stixsans"}):
+    with matplotlib.rc_context({"savefig.transparent": True, "mathtext.fontset": "stix"}):
         full_size = latex.replace(r"\frac", r"\dfrac")
-        math_to_image(f"${full_size}$", svg, FontProperties(size=9), format="svg")
+        math_to_image(f"${full_size}$", svg, FontProperties(size=9.5), format="svg")
     return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
 
 

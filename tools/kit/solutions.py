@@ -5,7 +5,8 @@ import io
 import re
 import statistics
 import warnings
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
@@ -57,7 +58,17 @@ class Solution:
     wrong: list[Wrong] = field(default_factory=list)
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Solutions print and draw for a learner. Their answers hold on the simulated listings too."""
+    plt.switch_backend("agg")
+    with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        yield
+    plt.close("all")
+
+
 @cache
+@_quietly()
 def values(item: Exercise) -> tuple[Any, list[tuple[Any, str]]]:
     """The answer of an exercise that asks for a value, and each wrong one with its diagnosis."""
     wrong = [(v() if callable(v) else v, translated(say)) for say, v in item.mistakes.items()]
@@ -115,11 +126,8 @@ def _fill_function(solution: Solution, item: Exercise) -> None:
 
 def _fill_task(solution: Solution, item: Task) -> None:
     """Run our solution, and see what each mistake would give with its model and its rows."""
-    with patch.object(item, "check") as check, redirect_stdout(io.StringIO()):
-        plt.switch_backend("agg")
-        with warnings.catch_warnings(action="ignore"):  # `plt.show()` has no screen here
-            item.solve()
-        plt.close("all")
+    with patch.object(item, "check") as check:
+        item.solve()
     [answer], given = check.call_args.args, dict(check.call_args.kwargs)
     work = Work(given.pop("model"), given.pop("train"), given.pop("test"), given)
     solution.expected = _roughly(answer)
@@ -135,6 +143,7 @@ def _fill_task(solution: Solution, item: Task) -> None:
     solution.wrong = [Wrong(_roughly(f(work)), translated(say)) for say, f in item.mistakes.items()]
 
 
+@_quietly()
 def solutions(lesson: Lesson) -> list[Solution]:
     """In the lesson's order. It takes some seconds, because each task fits its model."""
     found, items = [], {item.id: item for item in exercises_of(lesson.id)}

@@ -62,7 +62,7 @@ LAYOUTS = {
     "Live figure": _HEAD
     | {
         "title": _TITLE._replace(height=36),
-        "figure": Place("pic", 24, 86, 912, 262),
+        "figure": Place("pic", 24, 92, 912, 254),
         "body": Place("body", 48, 356, 864, 150, 22, 18),
     },
     "Vote": _VOTE,
@@ -72,7 +72,7 @@ LAYOUTS = {
     | {
         "body": _ASKED._replace(height=220),
         "options": _OPTIONS._replace(height=220),
-        "code": Place("body", 48, 356, 864, 140, 18, 16),
+        "code": Place("body", 48, 356, 864, 140, 17, 17),
     },
     "Answer": _LOUD
     | {
