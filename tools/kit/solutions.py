@@ -83,7 +83,8 @@ def _shown(value: Any) -> str:
 
 def _roughly(value: Any) -> str:
     """A task's answer, whose last digits depend on the learner's model."""
-    return re.sub(r"\d+\.\d{4,}", lambda number: f"{float(number[0]):.3f}", quote(value))
+    text = re.sub(r"[^,]* \.\.\.$", " ...", quote(value))  # a long one is cut within a number
+    return re.sub(r"\d+\.\d{4,}", lambda number: f"{float(number[0]):.3f}", text)
 
 
 def _fill_value(solution: Solution, item: Exercise) -> None:
