@@ -30,11 +30,14 @@ def _parser() -> argparse.ArgumentParser:
     )
     reset = command("reset", commands.reset, about)
     reset.add_argument("lesson", metavar="NN", help=_("the lesson's number, such as 02"))
-    about = _("Show which exercises you have passed, from the notebooks saved in your folder.")
+    about = _("Show the exercises passed, from the notebooks saved in your folder or by a class.")
     progress = command("progress", commands.show_progress, about)
     about = _("your folder (default: this one if it holds lessons, or {name})", name=DEFAULT_FOLDER)
-    for made in (start, reset, progress):
+    for made in (start, reset):
         made.add_argument("folder", nargs="?", type=Path, metavar="DIR", help=about)
+    about = _("your folder, as for start; or the learners' folders, or one that holds them all")
+    progress.add_argument("folders", nargs="*", type=Path, metavar="DIR", help=about)
+    progress.add_argument("--csv", type=Path, metavar="FILE", help=_("also write the table here"))
     command("data", commands.data, _("Download the real rental listings (1.5 MB)."))
     about = _(
         "Write the course's analysis of your own file as one HTML page. Nothing leaves the machine."

@@ -6,10 +6,13 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from helpers._core.language import _
+from helpers._core.language import _, refusal
 from helpers._core.paths import JUPYTER_CONFIG
 from helpers.cli import workspace
+from helpers.cli.class_table import class_report, class_rows
+from helpers.cli.learners import find_learners
 from helpers.cli.progress import progress_report
+from helpers.cli.spreadsheet import write_csv
 from helpers.data.datasets import rentals_are_real
 from helpers.data.download import download_rentals, offline
 from helpers.lessons import LESSONS
@@ -86,4 +89,19 @@ def data(options: argparse.Namespace) -> None:
 
 
 def show_progress(options: argparse.Namespace) -> None:
-    print(progress_report(workspace.learner_folder(options.folder)))
+    given = options.folders or [workspace.learner_folder(None)]
+    learners = find_learners(given)
+    if len(learners) == 1:
+        folder = workspace.learner_folder(learners[0].folder)
+        print(progress_report(folder))
+        if folder != workspace.learner_folder(given[0]):
+            print(_("These notebooks were found in {folder}.", folder=folder))
+    else:
+        print(class_report(learners))
+    if not any(learner.record for learner in learners):
+        raise refusal("None of these folders could be read.")
+    if options.csv:
+        path = options.csv.expanduser()
+        for backup in write_csv(path, class_rows(learners)):
+            print(_("The copy that was on disk is kept as {backup}", backup=backup))
+        print(_("The table is in {path}", path=path))

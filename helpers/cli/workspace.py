@@ -31,7 +31,8 @@ def learner_folder(chosen: Path | None) -> Path:
     return folder
 
 
-def _course_files() -> list[Path]:
+def course_files() -> list[Path]:
+    """The originals of what a learner gets."""
     return [*(lesson.path for lesson in LESSONS.values()), *sorted(NOTEBOOKS.glob("*.md"))]
 
 
@@ -42,7 +43,7 @@ def copy_lessons(folder: Path) -> list[Path]:
     """
     folder.mkdir(parents=True, exist_ok=True)
     copied = []
-    for original in _course_files():
+    for original in course_files():
         copy = folder / original.name
         if not os.path.lexists(copy):
             with staged(copy, original.read_bytes()) as part:
@@ -54,7 +55,7 @@ def copy_lessons(folder: Path) -> list[Path]:
 
 def obstacles(folder: Path) -> list[Path]:
     """Whatever has the name of one of the course's files but is no file, such as a broken link."""
-    places = (folder / original.name for original in _course_files())
+    places = (folder / original.name for original in course_files())
     return [place for place in places if os.path.lexists(place) and not os.path.isfile(place)]
 
 

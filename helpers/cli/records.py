@@ -1,0 +1,53 @@
+"""What a learner has done. The only record is the output saved in their notebooks."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from helpers._core.language import _
+
+
+@dataclass
+class Record:
+    """The ids of the exercises passed and of those to retry, and notes on what was skipped."""
+
+    passed: set[str] = field(default_factory=set)
+    to_retry: set[str] = field(default_factory=set)
+    notes: list[str] = field(default_factory=list)
+
+
+def notebooks_in(folder: Path) -> list[Path]:
+    """Renamed copies count. Those that `course reset` set aside do not, nor do macOS's stubs."""
+    found = (path for path in folder.iterdir() if path.suffix == ".ipynb")
+    return sorted(p for p in found if ".backup-" not in p.name and not p.name.startswith("._"))
+
+
+def _read_notebook(path: Path) -> Record | None:
+    """None if it is no notebook."""
+    try:
+        if not path.is_file():  # reading a pipe would never end
+            return None
+        cells = json.loads(path.read_bytes())["cells"]
+        marks = [output.get("metadata", {}) for cell in cells for output in cell.get("outputs", [])]
+        verdicts = [mark["exercise"] for mark in marks if mark.get("exercise")]
+        seen = {(verdict["id"], verdict["status"]) for verdict in verdicts}
+        return Record(
+            passed={name for name, status in seen if status == "right"},
+            to_retry={name for name, status in seen if status == "wrong"},
+        )
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return None
+
+
+def read_record(folder: Path) -> Record:
+    """The work in a folder's notebooks. An exercise that is right in any of them is passed."""
+    record = Record()
+    for path in notebooks_in(folder):
+        if (found := _read_notebook(path)) is None:
+            note = _("{name} is not a readable notebook, and was skipped.", name=path.name)
+            record.notes.append(note)
+        else:
+            record.passed |= found.passed
+            record.to_retry |= found.to_retry
+    record.to_retry -= record.passed
+    return record
