@@ -157,7 +157,7 @@ def presentation() -> Any:
         layout.name = name
         layout.element.attrib.pop("type", None)
         _lay_out(layout, places if name == "Cover" else places | FOOT)
-    cover = deck.slide_layouts.get_by_name("Cover").background.fill
+    cover = deck.slide_layouts[list(LAYOUTS).index("Cover")].background.fill
     cover.solid()
     cover.fore_color.theme_color = MSO_THEME_COLOR.ACCENT_1
     return deck
