@@ -25,6 +25,7 @@ test-outputs: $(READY)  ## Compare all text output with what is stored (needs th
 
 notebooks: $(READY)  ## Rebuild the lessons whose source has changed
 	$(BIN)/python -m tools.notebooks
+	$(BIN)/python -m tools.self_tests
 
 site: $(READY)  ## Build the website into site/ (needs npm)
 	$(BIN)/python -m tools.website

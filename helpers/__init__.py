@@ -17,6 +17,7 @@ from helpers.data.models import fit_churn_model, fit_forest, fit_xgboost
 from helpers.data.simulation import simulate_rentals, true_rental_probabilities
 from helpers.exercises import exercise, quiz
 from helpers.exercises.claims import claim
+from helpers.exercises.self_tests import self_test
 from helpers.explaining.importances import permutation_importances, xgboost_importances
 from helpers.explaining.reasons import reasons
 from helpers.explaining.shapley import explain, explain_interactions
@@ -63,6 +64,7 @@ __all__ = [
     "rentals_are_real",
     "row_at",
     "segment_table",
+    "self_test",
     "shapley_explorer",
     "shuffle_explorer",
     "simulate_rentals",

@@ -9,7 +9,7 @@ import pytest
 
 from helpers._core.paths import NOTEBOOKS
 from helpers.exercises import exercises_of
-from helpers.lessons import LESSONS
+from helpers.lessons import LESSONS, SELF_TESTS
 from tools.notebooks import SOURCES, faults, has_drifted, notebook_path, text_for
 
 each_lesson = pytest.mark.parametrize("source", SOURCES.values(), ids=list(SOURCES))
@@ -32,7 +32,8 @@ def entry(source):
 
 def test_the_catalogue_lists_every_source_notebook_and_module_of_exercises():
     names = sorted(lesson.name for lesson in LESSONS.values())
-    assert sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb")) == names
+    notebooks = set(NOTEBOOKS.glob("*.ipynb")) - set(SELF_TESTS.values())
+    assert sorted(path.stem for path in notebooks) == names
     assert sorted(path.stem for path in NOTEBOOKS.glob("src/*.py")) == names
     modules = NOTEBOOKS.parent.glob("helpers/exercises/lesson_*.py")
     assert {path.stem.removeprefix("lesson_") for path in modules} == set(LESSONS)

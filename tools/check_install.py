@@ -21,7 +21,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from helpers import load_churn
-from helpers.lessons import LESSONS
+from helpers.lessons import LESSONS, SELF_TESTS
 
 TOKEN = os.urandom(16).hex()
 
@@ -57,7 +57,8 @@ def check_start() -> None:
         server.kill()
     assert schema["properties"]["defaultViewers"]["default"]["markdown"] == "Markdown Preview"
     served = {entry["name"] for entry in listed["content"]}
-    assert served >= {"guide.md", *(lesson.path.name for lesson in LESSONS.values())}, served
+    notebooks = [*(lesson.path for lesson in LESSONS.values()), *SELF_TESTS.values()]
+    assert served >= {"guide.md", *(path.name for path in notebooks)}, served
 
 
 def check_audit() -> None:

@@ -11,10 +11,11 @@ from sphinx.cmd.build import build_main
 
 from helpers._core.language import template
 from helpers.exercises import exercises_of
-from helpers.lessons import LESSONS, PARTS
+from helpers.lessons import LESSONS, PARTS, SELF_TESTS
 from tools.answers import answers
 from tools.binder import ROOT
 from tools.npm import packaged
+from tools.self_tests import web_page
 from tools.web_checks import checked_on_the_page
 from tools.web_lessons import for_the_web
 from tools.web_pages import finish
@@ -46,7 +47,8 @@ def _contents() -> str:
         caption: [f"notebooks/{lesson.name}" for lesson in LESSONS.values() if lesson.part == part]
         for part, caption in enumerate(PARTS)
     }
-    parts[PARTS[0]].append("install")
+    parts[PARTS[0]] += ["install", f"notebooks/{SELF_TESTS['A'].stem}"]
+    parts[PARTS[-1]].append(f"notebooks/{SELF_TESTS['B'].stem}")
     parts |= {
         "Reference": ["notebooks/guide", "notebooks/glossary", "helpers", "data/README", "answers"],
         "Manual": [f"docs/{name}" for name in MANUAL],
@@ -74,6 +76,7 @@ def _course() -> dict[str, object]:
         "resume": template("Continue"),
         "forget": template("Forget my answers"),
         "sure": template("Forget all the answers that this browser has kept?"),
+        "again": template("Forget your answers to this test?"),
         "scroll": template("Scroll sideways to see the rest →"),
         "force_x": template("Order of the flats"),
         "force_y": template("What is drawn"),
@@ -108,8 +111,12 @@ def stage(folder: Path) -> None:
         shutil.copytree(ROOT / name, folder / name, ignore=ignore)
     for lesson in LESSONS.values():
         nbformat.write(for_the_web(lesson), folder / "notebooks" / lesson.path.name)
+    for form, path in SELF_TESTS.items():
+        (folder / "notebooks" / f"{path.stem}.md").write_text(web_page(form), encoding="utf-8")
     shutil.copy(ROOT / "LICENSE", folder)
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    for path in SELF_TESTS.values():
+        readme = readme.replace(path.name, f"{path.stem}.md")
     with (folder / "index.md").open("a", encoding="utf-8") as home:
         home.write(readme[readme.index("\n## ") :].replace(".venv/bin/", "") + _contents())
     (folder / "explorer.html").write_text(_first_explorer(), encoding="utf-8")

@@ -29,7 +29,9 @@ def _parser() -> argparse.ArgumentParser:
         "Set your saved copy of a lesson aside, and restore a fresh one. Save and close it first."
     )
     reset = command("reset", commands.reset, about)
-    reset.add_argument("lesson", metavar="NN", help=_("the lesson's number, such as 02"))
+    reset.add_argument(
+        "lesson", metavar="NN", help=_("the lesson's number, such as 02, or a self-test's letter")
+    )
     about = _("Show the exercises passed, from the notebooks saved in your folder or by a class.")
     progress = command("progress", commands.show_progress, about)
     about = _("your folder (default: this one if it holds lessons, or {name})", name=DEFAULT_FOLDER)

@@ -9,9 +9,10 @@ from helpers.cli.learners import Learner
 from helpers.cli.records import Record
 from helpers.cli.spreadsheet import Cell
 from helpers.exercises import exercises_of
-from helpers.lessons import LESSONS
+from helpers.exercises.self_tests import LESSON_OF
+from helpers.lessons import LESSONS, SELF_TESTS
 
-_LISTED = 10
+_LISTED = 5
 
 
 def _printable(text: str) -> str:
@@ -29,10 +30,11 @@ def _exercises() -> dict[str, list[str]]:
 
 
 def _counts(record: Record) -> tuple[list[Cell], dict[str, Cell]]:
-    """The totals, and the exercises passed in each lesson, or None where none was tried."""
+    """The totals and scores, then the passes in each lesson, or None where nothing was tried."""
     lessons, tried = _exercises(), record.passed | record.to_retry
     offered = {name for ids in lessons.values() for name in ids}
     totals: list[Cell] = [len(record.passed & offered), len(record.to_retry & offered)]
+    totals += map(record.score, SELF_TESTS)
     return totals, {
         key: len(record.passed.intersection(ids)) if tried.intersection(ids) else None
         for key, ids in lessons.items()
@@ -40,7 +42,8 @@ def _counts(record: Record) -> tuple[list[Cell], dict[str, Cell]]:
 
 
 def _headings() -> list[str]:
-    return [_("Learner"), _("Passed"), _("To retry")]
+    tests = [_("Test {form}", form=form) for form in SELF_TESTS]
+    return [_("Learner"), _("Passed"), _("To retry"), *tests]
 
 
 def _aligned(rows: Sequence[Sequence[Cell]]) -> Iterator[str]:
@@ -56,10 +59,10 @@ def _table(learners: Sequence[Learner]) -> Iterator[str]:
     lessons = _exercises()
     counts = {learner.name: _counts(learner.record) for learner in learners if learner.record}
     begun = [key for key in lessons if any(by[key] is not None for _t, by in counts.values())]
-    offered = sum(map(len, lessons.values()))
+    offered, questions = sum(map(len, lessons.values())), [len(LESSON_OF)] * len(SELF_TESTS)
     rows: list[list[Cell]] = [
         [*_headings(), *begun],
-        [_("(out of)"), offered, "", *(len(lessons[key]) for key in begun)],
+        [_("(out of)"), offered, "", *questions, *(len(lessons[key]) for key in begun)],
     ]
     for learner in learners:
         cells: list[Cell] = ["?"] * (len(rows[0]) - 1)
@@ -87,12 +90,29 @@ def _hardest_exercises(records: Sequence[Record]) -> Iterator[str]:
         )
 
 
+def _hardest_questions(records: Sequence[Record], form: str) -> Iterator[str]:
+    taken = [record.missed[form] for record in records if form in record.missed]
+    wrong = Counter(number for number in LESSON_OF for missed in taken if number in missed)
+    if wrong:
+        yield _("The questions of self-test {form} that most people missed:", form=form)
+    for number, count in wrong.most_common(_LISTED):
+        yield "  " + _(
+            "Question {number} (lesson {id}, {lesson}): missed by {wrong} of {tried}.",
+            number=number,
+            id=LESSON_OF[number].id,
+            lesson=translated(LESSON_OF[number].title),
+            wrong=count,
+            tried=len(taken),
+        )
+
+
 def class_report(learners: Sequence[Learner]) -> str:
     """The table, what most people have wrong, and whatever could not be read."""
     records = [learner.record for learner in learners if learner.record]
     legend = _("Each lesson shows the exercises passed. A dash means that nothing was tried.")
     notes = [_printable(f"{one.name}: {note}") for one in learners for note in one.notes]
-    parts = [_table(learners), [legend], _hardest_exercises(records), notes]
+    questions = [_hardest_questions(records, form) for form in SELF_TESTS]
+    parts = [_table(learners), [legend], _hardest_exercises(records), *questions, notes]
     return "\n\n".join(filter(None, map("\n".join, parts)))
 
 

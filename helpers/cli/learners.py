@@ -35,7 +35,7 @@ def _holds_work(folder: Path) -> bool:
     if {path.name for path in notebooks_in(folder)} & {path.name for path in course_files()}:
         return True
     record = read_record(folder)
-    return bool(record.passed or record.to_retry)
+    return bool(record.passed or record.to_retry or record.missed)
 
 
 def _work_in(folder: Path, depth: int = _DEPTH) -> list[Path]:

@@ -5,7 +5,8 @@ from pathlib import Path
 from helpers._core.language import _, refusal, translated
 from helpers.cli.records import notebooks_in, read_record
 from helpers.exercises import exercises_of
-from helpers.lessons import LESSONS
+from helpers.exercises.self_tests import LESSON_OF, score_words
+from helpers.lessons import LESSONS, SELF_TESTS
 
 
 def progress_report(folder: Path) -> str:
@@ -31,4 +32,9 @@ def progress_report(folder: Path) -> str:
         passed=n_passed,
         offered=n_offered,
     )
-    return "\n".join([*lines, "", total, *record.notes])
+    scores = [
+        score_words()["score"].format(form=form, right=record.score(form), n=len(LESSON_OF))
+        for form in SELF_TESTS
+        if form in record.missed
+    ]
+    return "\n".join([*lines, "", total, *scores, *record.notes])

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from helpers._core.language import _
+from helpers.exercises.self_tests import LESSON_OF
+from helpers.lessons import SELF_TESTS
 
 
 @dataclass
@@ -13,7 +15,12 @@ class Record:
 
     passed: set[str] = field(default_factory=set)
     to_retry: set[str] = field(default_factory=set)
+    missed: dict[str, set[int]] = field(default_factory=dict)  # in each self-test with a score
     notes: list[str] = field(default_factory=list)
+
+    def score(self, form: str) -> int | None:
+        """The number of right answers to a self-test, if it was taken."""
+        return len(LESSON_OF.keys() - self.missed[form]) if form in self.missed else None
 
 
 def notebooks_in(folder: Path) -> list[Path]:
@@ -31,17 +38,22 @@ def _read_notebook(path: Path) -> Record | None:
         marks = [output.get("metadata", {}) for cell in cells for output in cell.get("outputs", [])]
         verdicts = [mark["exercise"] for mark in marks if mark.get("exercise")]
         seen = {(verdict["id"], verdict["status"]) for verdict in verdicts}
+        tests = [mark["self_test"] for mark in marks if mark.get("self_test")]
         return Record(
             passed={name for name, status in seen if status == "right"},
             to_retry={name for name, status in seen if status == "wrong"},
+            missed={test["form"]: set(test["missed"]) for test in tests},
         )
     except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return None
 
 
 def read_record(folder: Path) -> Record:
-    """The work in a folder's notebooks. An exercise that is right in any of them is passed."""
-    record = Record()
+    """The work in a folder's notebooks. An exercise that is right in any of them is passed.
+
+    A self-test's score in its own notebook comes before one in a copy.
+    """
+    record, own = Record(), {path.name for path in SELF_TESTS.values()}
     for path in notebooks_in(folder):
         if (found := _read_notebook(path)) is None:
             note = _("{name} is not a readable notebook, and was skipped.", name=path.name)
@@ -49,5 +61,7 @@ def read_record(folder: Path) -> Record:
         else:
             record.passed |= found.passed
             record.to_retry |= found.to_retry
+            earlier, new = record.missed, found.missed
+            record.missed = earlier | new if path.name in own else new | earlier
     record.to_retry -= record.passed
     return record

@@ -11,7 +11,7 @@ from helpers._core.backups import take_place
 from helpers._core.files import put_if_absent, staged
 from helpers._core.language import refusal
 from helpers._core.paths import NOTEBOOKS
-from helpers.lessons import LESSONS
+from helpers.lessons import LESSONS, SELF_TESTS
 
 DEFAULT_FOLDER = "my-course"
 
@@ -33,11 +33,12 @@ def learner_folder(chosen: Path | None) -> Path:
 
 def course_files() -> list[Path]:
     """The originals of what a learner gets."""
-    return [*(lesson.path for lesson in LESSONS.values()), *sorted(NOTEBOOKS.glob("*.md"))]
+    lessons = (lesson.path for lesson in LESSONS.values())
+    return [*lessons, *SELF_TESTS.values(), *sorted(NOTEBOOKS.glob("*.md"))]
 
 
 def copy_lessons(folder: Path) -> list[Path]:
-    """Copy the lessons and reference pages that the folder lacks, and return the new files.
+    """Copy the notebooks and reference pages that the folder lacks, and return the new files.
 
     Each file appears whole or not at all, so the next call completes one that failed.
     """
@@ -60,7 +61,13 @@ def obstacles(folder: Path) -> list[Path]:
 
 
 def _find_lesson(typed: str) -> Path:
-    """The lesson meant by a number, with or without its zero, or by a file's name."""
+    """The lesson meant by a number, with or without its zero, or by a file's name.
+
+    A self-test goes by its letter.
+    """
+    for form, path in SELF_TESTS.items():
+        if Path(typed.strip()).name.lower() in (form.lower(), path.stem, path.name):
+            return path
     number = Path(typed.strip()).name.partition("_")[0].lower()
     for lesson in LESSONS.values():
         if number and lesson.id.lstrip("0") == number.lstrip("0"):

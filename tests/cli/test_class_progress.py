@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from helpers import cli
+from helpers import cli, self_test
 
 LESSON = "02_accuracy.ipynb"
 pytestmark = pytest.mark.usefixtures("opened")  # for its empty working folder
@@ -121,6 +121,26 @@ def test_one_learner_is_shown_by_lesson_even_from_a_folder_above(collected, caps
     printed = capsys.readouterr().out
     assert "1/4  passed: 02.2; to retry: 02.3\n" in printed
     assert f"found in {Path('class/ben/download/my-course').resolve()}." in printed
+
+
+def test_the_self_tests_give_scores_and_the_questions_that_most_people_missed(collected, capsys):
+    def take(path, form, unsure):
+        test = self_test(form)
+        answers = {n: "?" if n in unsure else test.key(n) for n in test.questions}
+        output = {"metadata": test.check(answers).metadata}
+        Path(path).write_text(json.dumps({"cells": [{"outputs": [output]}]}))
+
+    take("class/ana/my-course/self_test_a.ipynb", "A", range(1, 21))
+    take("class/ana/my-course/self_test_b.ipynb", "B", [2, 9])
+    for copy in ("copy", "try again"):
+        take(f"class/ana/my-course/{copy}.ipynb", "B", [])
+    take("class/dev/mine.ipynb", "B", [9])
+    scores = [(row["Test A"], row["Test B"]) for row in written("class").values()]
+    assert scores == [("0", "18"), ("", ""), ("", ""), ("", "19")]
+    hardest = "B that most people missed:\n  Question 9 (lesson 08, Costs and thresholds)"
+    assert f"{hardest}: missed by 2 of 2.\n  Question 2 " in capsys.readouterr().out
+    cli.main(["progress", "class/dev"])
+    assert "Self-test B: 19 of 20 right." in capsys.readouterr().out
 
 
 def test_the_csv_never_costs_a_file(collected):

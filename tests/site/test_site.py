@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 import helpers
 from helpers.exercises import exercises_of
-from helpers.lessons import LESSONS
+from helpers.lessons import LESSONS, SELF_TESTS
 from tools.npm import packaged
 from tools.website import SITE
 
@@ -97,8 +97,8 @@ def test_the_wheel_on_offer_starts_the_course(tmp_path):
     )
     said = subprocess.check_output([sys.executable, "-c", start], cwd=tmp_path, text=True)
     assert said.startswith(str(tmp_path))
-    for lesson in LESSONS.values():
-        assert (tmp_path / "my-course" / lesson.path.name).read_bytes() == lesson.path.read_bytes()
+    for path in [*(lesson.path for lesson in LESSONS.values()), *SELF_TESTS.values()]:
+        assert (tmp_path / "my-course" / path.name).read_bytes() == path.read_bytes()
 
 
 def test_the_stacked_force_plot_is_drawn(page, visit):

@@ -47,7 +47,7 @@ function showProgress() {
   if (!home || !last) return;
   const all = Object.values(COURSE.lessons).flat();
   const forget = () => {
-    if (confirm(say("sure"))) all.forEach((id) => localStorage.removeItem(PREFIX + id));
+    if (confirm(say("sure"))) Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).forEach((key) => localStorage.removeItem(key));
     showProgress();
   };
   home.after(element("p", { className: "progress-mark lesson-buttons" }, element("a", { href: `notebooks/${last}.html` }, say("resume")),

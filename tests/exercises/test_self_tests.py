@@ -1,0 +1,147 @@
+"""The self-test: its scoring, its notebooks, and that its answers cannot be guessed."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+import nbformat
+import pytest
+
+from helpers import cli, self_test
+from helpers.exercises.self_tests import LESSON_OF, LETTERS
+from helpers.lessons import SELF_TESTS
+from tools.self_tests import notebook
+from tools.timetables import TIMETABLES
+
+# Learners' notebooks hold the options in this order, so these never change.
+KEYS = {"A": "cadbbdacdacbadcbdabc", "B": "bdacabddbcadcabcadcb"}
+each_form = pytest.mark.parametrize("form", SELF_TESTS)
+
+
+def answers(form):
+    return dict(enumerate(KEYS[form], start=1))
+
+
+@each_form
+def test_there_are_twenty_questions_with_one_right_option_in_four(form):
+    test = self_test(form)
+    assert "".join(map(test.key, range(1, 21))) == KEYS[form]
+    for question in test.questions.values():
+        tones = [verdict.tone for _, verdict in question.options() if verdict.text]
+        assert sorted(tones) == ["bad", "bad", "bad", "good"]
+
+
+def test_remembering_one_form_does_not_answer_the_other():
+    a, b = (self_test(form).questions.values() for form in "AB")
+    assert not {q.text for q in a} & {q.text for q in b}
+    assert not {o for q in a for o in q.reasons} & {o for q in b for o in q.reasons}
+    assert self_test("B").check(answers("A")).metadata["self_test"]["missed"][15:]
+
+
+def test_three_days_teach_every_question_before_form_b():
+    plan = TIMETABLES[-1]
+    order = " ".join([plan.before, *(work for day in plan.days for work in day)]).split()
+    assert {lesson.id for lesson in LESSON_OF.values()} <= set(order[: order.index("B")])
+
+
+def words(text):
+    return set(re.findall(r"[a-z]{4,}", text.lower()))
+
+
+def count(pattern):
+    return lambda option, question: len(re.findall(rf"\b({pattern})\b", option, re.IGNORECASE))
+
+
+CUES = {
+    "letters": lambda option, question: len(option),
+    "words": lambda option, question: len(option.split()),
+    "position": lambda option, question: list(question.reasons).index(option),
+    "hedges": count(
+        "about|may|might|probably|perhaps|likely|usually|generally|roughly|seems?|tends?|should"
+    ),
+    "absolutes": count("always|never|all|every|only|no|none|nobody|nothing|cannot|exactly|proof"),
+    "negations": count("no|not|none|neither|cannot|nothing|without"),
+    "reasons": count("because|since|as|which"),
+    "concessions": count("but|though|even"),
+    "more work": count("check|compare|measure|test|again|count|see|look|bootstrap"),
+    "commas": lambda option, question: option.count(","),
+    "numbers": count(r"\d+"),
+    "echoes of the question": lambda option, question: len(words(option) & words(question.text)),
+    "echoes of the options": lambda option, question: sum(
+        len(words(option) & words(other)) for other in question.reasons if other != option
+    ),
+}
+
+
+@each_form
+@pytest.mark.parametrize("cue", CUES)
+def test_the_look_of_the_options_does_not_give_the_answer_away(form, cue):
+    """Always take the option with the most of a cue, or the second most, and so on to the least.
+
+    A blind guess expects 5 right answers, with a standard deviation of 1.9.
+    """
+    test, expected = self_test(form), [0.0] * 4
+    for number, question in test.questions.items():
+        values = [CUES[cue](option, question) for option in question.reasons]
+        right = values[LETTERS.index(test.key(number))]
+        for rank, value in enumerate(sorted(values)):
+            expected[rank] += (value == right) / values.count(value)
+    assert max(expected) <= 7.5, expected
+
+
+@each_form
+def test_the_letters_are_even_and_follow_no_cycle(form):
+    key = [self_test(form).key(number) for number in LESSON_OF]
+    assert set(Counter(key).values()) == {5}
+    steps = Counter((ord(b) - ord(a)) % 4 for a, b in pairwise(key))
+    assert max(steps.values()) <= 8
+
+
+@each_form
+def test_a_score_points_to_the_lessons_of_the_missed_questions(form):
+    typed = {number: f" ({letter.upper()})" for number, letter in answers(form).items()}
+    assert "20 of 20 right. There is no lesson" in repr(self_test(form.lower()).check(typed))
+    result = self_test(form).check(typed | {5: "d", 17: "?"})
+    assert "18 of 20 right" in result.lead
+    assert result.metadata == {"self_test": {"form": form, "missed": [5, 17]}}
+    links = re.findall(r'href="(.*?)"', result.to_html())
+    assert links == ["05_precision_and_recall.ipynb", "14b_shap_in_practice.ipynb"]
+    assert (result.to_html().count("✔"), result.to_html().count("✘")) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({3: "", 9: ..., 20: None}, "no answer: 3, 9, 20."),
+        ({4: "ab"}, "question 4 is <code>'ab'</code>"),
+        ({4: 2}, "question 4 is <code>2</code>"),
+        ({4: "<i>"}, "&lt;i&gt;"),
+    ],
+)
+def test_a_blank_or_unreadable_answer_is_named_and_nothing_is_scored(changes, said):
+    result = self_test("A").check(answers("A") | changes)
+    assert said in result.to_html()
+    assert result.metadata == {}
+
+
+def test_misuse_names_its_cause():
+    with pytest.raises(ValueError, match="No form 'C'"):
+        self_test("C")
+    with pytest.raises(TypeError, match="dictionary"):
+        self_test("A").check(["a"] * 20)
+
+
+@each_form
+def test_the_notebook_matches_its_source(form):
+    assert nbformat.read(SELF_TESTS[form], 4) == notebook(form), "Run `make notebooks`."
+
+
+def test_start_keeps_a_learners_answers_and_reset_sets_them_aside(opened, tmp_path):
+    mine = tmp_path / "my-course" / SELF_TESTS["A"].name
+    cli.main(["start"])
+    mine.write_text("my answers")
+    cli.main(["start"])
+    assert mine.read_text() == "my answers"
+    cli.main(["reset", "A"])
+    assert mine.read_bytes() == SELF_TESTS["A"].read_bytes()
+    assert mine.with_stem(f"{mine.stem}.backup-1").read_text() == "my answers"
