@@ -124,7 +124,7 @@ QUESTIONS = {
         "Recalibrate on held-out rows, resampled in the same way.": (
             "The scores would then fit a world in which half of the customers leave."
         ),
-        "Recalibrate on held-out rows, of which few are leavers.": Right(
+        "Recalibrate on held-out rows, without resampling them.": Right(
             "The repair needs rows that the model has not seen, with the real share of leavers."
         ),
         "Keep the scores, and raise the threshold until 3% are flagged.": (
@@ -300,7 +300,7 @@ QUESTIONS = {
         "Count how often similar flights with such a score were late.": Right(
             "About 3 in 100 should be. One flight cannot tell bad luck from a fault."
         ),
-        "Compute the SHAP values again, this time with the true label.": (
+        "Draw the same waterfall again, now that the label is known.": (
             "The label plays no part in these values, so they would be the same."
         ),
         "Report a likely fault in the feature with the longest bar.": (

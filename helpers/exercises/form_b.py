@@ -68,19 +68,19 @@ QUESTIONS = {
             "That gives the accuracy again."
         ),
     },
-    "A filter flags 80% of false insurance claims and 5% of honest ones. In a demonstration where "
-    "half were false, 94% of its flags were right. Among your claims, 1% are false. What share of "
-    "flagged claims should your investigators expect to be false?": {
+    "A filter flags 80% of fake insurance claims and 5% of honest ones. In a demonstration where "
+    "half were fake, 94% of its flags were right. Among your claims, 1% are fake. What share of "
+    "flagged claims should your investigators expect to be fake?": {
         "About 1 in 7, since honest claims are so many.": Right(
-            "Among 10,000 claims, it flags 80 of the 100 false ones, and 495 of the 9,900 others."
+            "Among 10,000 claims, it flags 80 of the 100 fake ones, and 495 of the 9,900 others."
         ),
         "About 94 in 100, since the filter has not changed.": (
-            "The share of flags that are right depends on how common false claims are."
+            "The share of flags that are right depends on how common fake claims are."
         ),
         "About 4 in 5, since it catches that many.": (
-            "That is the share of false claims that are flagged, which is another question."
+            "That is the share of fake claims that are flagged, which is another question."
         ),
-        "About 1 in 100, since false claims are that rare.": (
+        "About 1 in 100, since fake claims are that rare.": (
             "That is the share among all claims. It is higher among the flagged ones."
         ),
     },
@@ -132,19 +132,19 @@ QUESTIONS = {
             "The repair needs rows that the model has not seen, with the real share of failures."
         ),
     },
-    "Servicing a lift costs 30 dollars. If the lift was about to break down, the service avoids a "
+    "Servicing a van costs 30 dollars. If the van was about to break down, the service avoids a "
     "repair of 300 dollars. Otherwise it saves nothing. Your probabilities of a breakdown are "
-    "calibrated. Which lifts should be serviced?": {
-        "Lifts above 0.5, which will probably break down.": (
+    "calibrated. Which vans should be serviced?": {
+        "Vans above 0.5, which will probably break down.": (
             "This misses a saving. At 0.2, a service saves 60 dollars on average."
         ),
-        "Lifts above 0.1, though many may be sound.": Right(
+        "Vans above 0.1, though many of them may be sound.": Right(
             "At 0.1, a service saves 30 dollars on average, which just pays for it."
         ),
-        "Lifts above 0.9, where few services are wasted.": (
+        "Vans above 0.9, where few services are wasted.": (
             "A wasted service costs much less than a breakdown, so the threshold is low."
         ),
-        "All the lifts, as a repair costs more than a service.": (
+        "All the vans, as a repair costs more than a service.": (
             "At 0.05, a service saves 15 dollars on average, which is less than its cost."
         ),
     },
@@ -304,7 +304,7 @@ QUESTIONS = {
         "See how many borrowers like him, with such a score, did repay.": Right(
             "About 95 in 100 should. One borrower cannot tell bad luck from a fault."
         ),
-        "Correct his label, and see which of his SHAP values change.": (
+        "Record the outcome, and see which of his SHAP values change.": (
             "The label plays no part in these values, so none would change."
         ),
     },

@@ -18,7 +18,7 @@ def numbers(text):
 
 
 def read(name):
-    """The numbers in a situation, in its right option, and in each wrong one, with their reasons."""
+    """The numbers in a situation, in its right option and each wrong one, with their reasons."""
     question = self_test(name[0]).questions[int(name[1:])]
     options = [
         (isinstance(why, Right), numbers(f"{o} {why}")) for o, why in question.reasons.items()

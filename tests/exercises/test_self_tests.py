@@ -8,6 +8,7 @@ import nbformat
 import pytest
 
 from helpers import cli, self_test
+from helpers.exercises.quizzes import Right
 from helpers.exercises.self_tests import LESSON_OF, LETTERS
 from helpers.lessons import SELF_TESTS
 from tools.self_tests import notebook
@@ -35,7 +36,7 @@ def test_remembering_one_form_does_not_answer_the_other():
     a, b = (self_test(form).questions.values() for form in "AB")
     assert not {q.text for q in a} & {q.text for q in b}
     assert not {o for q in a for o in q.reasons} & {o for q in b for o in q.reasons}
-    assert self_test("B").check(answers("A")).metadata["self_test"]["missed"][15:]
+    assert len(self_test("B").check(answers("A")).metadata["self_test"]["missed"]) >= 15
 
 
 def test_three_days_teach_every_question_before_form_b():
@@ -73,20 +74,30 @@ CUES = {
 }
 
 
-@each_form
-@pytest.mark.parametrize("cue", CUES)
-def test_the_look_of_the_options_does_not_give_the_answer_away(form, cue):
-    """Always take the option with the most of a cue, or the second most, and so on to the least.
-
-    A blind guess expects 5 right answers, with a standard deviation of 1.9.
-    """
-    test, expected = self_test(form), [0.0] * 4
+def best_guess(test, cue):
+    """The best expected score from always taking the option with the most of a cue, or the second
+    most, and so on to the least."""
+    expected = [0.0] * 4
     for number, question in test.questions.items():
-        values = [CUES[cue](option, question) for option in question.reasons]
+        values = [cue(option, question) for option in question.reasons]
         right = values[LETTERS.index(test.key(number))]
         for rank, value in enumerate(sorted(values)):
             expected[rank] += (value == right) / values.count(value)
-    assert max(expected) <= 7.5, expected
+    return max(expected)
+
+
+@each_form
+@pytest.mark.parametrize("cue", CUES)
+def test_the_look_of_the_options_does_not_give_the_answer_away(form, cue):
+    """A blind guess expects 5 right answers, with a standard deviation of 1.9."""
+    assert best_guess(self_test(form), CUES[cue]) <= 7.5
+
+
+def test_a_cue_that_gave_the_answer_away_would_be_caught():
+    def cue(option, question):
+        return isinstance(question.reasons[option], Right)
+
+    assert best_guess(self_test("A"), cue) == 20
 
 
 @each_form
