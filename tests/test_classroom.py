@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pytest
 
+from helpers import self_test
 from helpers.lessons import LESSONS, SELF_TEST_MINUTES
 from tools.binder import ROOT
 from tools.classroom import pages
@@ -70,6 +71,12 @@ def test_the_homework_and_the_joining_message_give_the_catalogues_minutes(title)
     end = max(day[-1][1] for day in days(title))
     row = rf"{title} \| from 09:00 to {end // 60}:{end % 60:02} \| .*{lessons(before)[-1]} \| "
     assert re.search(row + stated, pages()["joining-message"][1])
+
+
+def test_the_key_to_the_self_test_gets_full_marks():
+    ticked = re.findall(r"^- \*\*(\w)\..*✔", pages()["self-test-key"][1], re.MULTILINE)
+    for form, letters in {"A": ticked[:20], "B": ticked[20:]}.items():
+        assert "20 of 20" in self_test(form).check(dict(enumerate(letters, start=1))).lead
 
 
 def test_the_trainers_guide_shows_these_timetables():

@@ -1,5 +1,8 @@
-"""The pages that a trainer needs before a class: the timetables and a joining message."""
+"""A trainer's pages: the timetables, a joining message, and the key to the self-test."""
 
+from collections.abc import Iterator
+
+from helpers.exercises.self_tests import LESSON_OF, LETTERS, self_test
 from helpers.lessons import LESSONS, SELF_TEST_MINUTES, SELF_TESTS
 from tools.timetables import TIMETABLES, Timetable, clock, minutes, slots, timetables
 
@@ -53,6 +56,18 @@ def _choices(plan: Timetable) -> str:
     return f"| {plan.title} | {hours} | {lessons} | {minutes(plan.before)} |"
 
 
+def _self_test_key() -> Iterator[str]:
+    yield "Use this to go over the questions that `course progress` says most people missed."
+    for form in SELF_TESTS:
+        yield f"## Self-test {form}"
+        for number, question in self_test(form).questions.items():
+            yield f"**Question {number}, from lesson {LESSON_OF[number].id}.** {question.text}"
+            yield "\n".join(
+                f"- **{letter}.** {option} **{verdict.lead}** {verdict.text}"
+                for letter, (option, verdict) in zip(LETTERS, question.options(), strict=True)
+            )
+
+
 def pages() -> dict[str, tuple[str, str]]:
     """For the stem of each page's file: its title, and its Markdown without that title."""
     joining = JOINING.format(
@@ -64,4 +79,5 @@ def pages() -> dict[str, tuple[str, str]]:
     return {
         "timetables": ("Timetables", timetables(level=2)),
         "joining-message": ("A joining message", joining),
+        "self-test-key": ("Key to the self-test", "\n\n".join(_self_test_key()) + "\n"),
     }
