@@ -74,9 +74,10 @@ class SelfTest:
         title = f"{lesson.id}. {translated(lesson.title)}"
         link = f'<a href="{lesson.name}{suffix}">{escape(title)}</a>'
         line = template("Question {number}: see lesson {lesson}")
+        summary = _("Show the answer")
         return line.format(number=number, lesson=title), (
             f'<div style="{box_style("quiet")}">{line.format(number=number, lesson=link)}'
-            f'<details><summary style="cursor:pointer">{_("Show the answer")}</summary>'
+            f'<details><summary style="cursor:pointer">{summary}</summary>'
             f"<p>{inline(translated(question.text))}</p>{''.join(boxes)}</details></div>"
         )
 

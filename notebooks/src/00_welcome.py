@@ -62,8 +62,8 @@
 # Two pages are there to look things up in: the guide, [Which metric, which explanation](guide.md),
 # and the [glossary](glossary.md), which also gives the French terms.
 #
-# To see what you gain, take <notebook>[self-test A](self_test_a.ipynb)</notebook><site>[self-test A](self_test_a.md)</site> before the lessons, and
-# <notebook>[self-test B](self_test_b.ipynb)</notebook><site>[self-test B](self_test_b.md)</site> after them. Each scores itself, and names the lessons that you need.
+# Take <notebook>[self-test A](self_test_a.ipynb)</notebook><site>[self-test A](self_test_a.md)</site> before the course, and
+# <notebook>[self-test B](self_test_b.ipynb)</notebook><site>[self-test B](self_test_b.md)</site> after it.
 #
 # <site>
 # ## Two ways to take the course
