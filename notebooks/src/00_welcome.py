@@ -59,11 +59,11 @@
 # | [19r. Review of Part II](19r_review_explanation.ipynb) | Would you sign this report on what a model has learnt? |
 # | [20. Audit your model](20_audit_your_model.ipynb) | What does the whole course say about your own data or model? |
 #
-# Two pages are there to look things up in: the guide, [Which metric, which explanation](guide.md),
+# Look things up in the guide, [Which metric, which explanation](guide.md),
 # and the [glossary](glossary.md), which also gives the French terms.
 #
-# Take <notebook>[self-test A](self_test_a.ipynb)</notebook><site>[self-test A](self_test_a.md)</site> before the course, and
-# <notebook>[self-test B](self_test_b.ipynb)</notebook><site>[self-test B](self_test_b.md)</site> after it.
+# Take <notebook>[self-test A](self_test_a.ipynb)</notebook><site>[self-test A](self_test_a.md)</site> now, and
+# <notebook>[self-test B](self_test_b.ipynb)</notebook><site>[self-test B](self_test_b.md)</site> after the course.
 #
 # <site>
 # ## Two ways to take the course
