@@ -11,7 +11,7 @@ from helpers._core.backups import take_place
 from helpers._core.files import put_if_absent, staged
 from helpers._core.language import refusal
 from helpers._core.paths import NOTEBOOKS
-from helpers.lessons import LESSONS
+from helpers.lessons import LESSONS, SELF_TESTS
 
 DEFAULT_FOLDER = "my-course"
 
@@ -31,18 +31,20 @@ def learner_folder(chosen: Path | None) -> Path:
     return folder
 
 
-def _course_files() -> list[Path]:
-    return [*(lesson.path for lesson in LESSONS.values()), *sorted(NOTEBOOKS.glob("*.md"))]
+def course_files() -> list[Path]:
+    """The originals of what a learner gets."""
+    lessons = (lesson.path for lesson in LESSONS.values())
+    return [*lessons, *SELF_TESTS.values(), *sorted(NOTEBOOKS.glob("*.md"))]
 
 
 def copy_lessons(folder: Path) -> list[Path]:
-    """Copy the lessons and reference pages that the folder lacks, and return the new files.
+    """Copy the notebooks and reference pages that the folder lacks, and return the new files.
 
     Each file appears whole or not at all, so the next call completes one that failed.
     """
     folder.mkdir(parents=True, exist_ok=True)
     copied = []
-    for original in _course_files():
+    for original in course_files():
         copy = folder / original.name
         if not os.path.lexists(copy):
             with staged(copy, original.read_bytes()) as part:
@@ -54,12 +56,18 @@ def copy_lessons(folder: Path) -> list[Path]:
 
 def obstacles(folder: Path) -> list[Path]:
     """Whatever has the name of one of the course's files but is no file, such as a broken link."""
-    places = (folder / original.name for original in _course_files())
+    places = (folder / original.name for original in course_files())
     return [place for place in places if os.path.lexists(place) and not os.path.isfile(place)]
 
 
 def _find_lesson(typed: str) -> Path:
-    """The lesson meant by a number, with or without its zero, or by a file's name."""
+    """The lesson meant by a number, with or without its zero, or by a file's name.
+
+    A self-test goes by its letter.
+    """
+    for form, path in SELF_TESTS.items():
+        if Path(typed.strip()).name.lower() in (form.lower(), path.stem, path.name):
+            return path
     number = Path(typed.strip()).name.partition("_")[0].lower()
     for lesson in LESSONS.values():
         if number and lesson.id.lstrip("0") == number.lstrip("0"):

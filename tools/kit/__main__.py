@@ -1,0 +1,25 @@
+"""Build the trainer's kit into build/kit. It reads the stored lessons, and runs none."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from helpers._core.language import _
+from tools import classroom
+from tools.binder import ROOT
+from tools.kit import handout, index, key, pages, slides
+from tools.kit.replacing import replace
+
+
+def build(folder: Path) -> None:
+    """Make each part and the index, and replace the earlier kit only on success."""
+    with TemporaryDirectory() as name:
+        work = Path(name)
+        parts = [slides.write(work), handout.write(work), key.write(work)]
+        index.write(work, [*parts, pages.write_plain(work, classroom.pages())])
+        for path in replace(folder, work):
+            print(_("You had edited a file of the kit. Your version is now {path}.", path=path))
+    print(_("Open {path}", path=folder / "index.html"))
+
+
+if __name__ == "__main__":
+    build(ROOT / "build" / "kit")
