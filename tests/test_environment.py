@@ -106,17 +106,33 @@ def test_the_workflows_check_out_the_whole_history():
     assert {step.get("with", {}).get("fetch-depth") for step in checkouts} == {0}
 
 
+def run_ci(folder, failing=None):
+    """Run .ci/run with stand-ins for its steps, which fail if given the argument `failing`."""
+    body = f'for word; do [ "$word" != {failing} ] || {{ echo "$word failed"; exit 3; }}; done'
+    programs = [f"bin/{name}" for name in ("make", "chromium", "firefox", "npm")]
+    for name in (*programs, ".ci/environment", ".venv/bin/pip"):
+        stand_in(folder / name, body)
+    shutil.copy(ROOT / ".ci/run", folder / ".ci")
+    settings = {"PATH": f"{folder}/bin:{os.environ['PATH']}", "COURSE_DATA": str(folder)}
+    env = os.environ | settings
+    return subprocess.run([folder / ".ci/run"], env=env, capture_output=True, text=True)
+
+
 @needs_bash
 @pytest.mark.parametrize("real", [True, False])
 def test_the_last_line_of_ci_says_whether_it_had_the_real_listings(tmp_path, real):
-    for name in ("bin/make", "bin/chromium", "bin/npm", ".ci/environment", ".venv/bin/pip"):
-        stand_in(tmp_path / name)
-    shutil.copy(ROOT / ".ci/run", tmp_path / ".ci")
     if real:
         (tmp_path / "rent.csv").touch()
-    settings = {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}", "COURSE_DATA": str(tmp_path)}
-    said = subprocess.check_output([tmp_path / ".ci/run"], env=os.environ | settings, text=True)
-    assert ("WITHOUT THE REAL LISTINGS" in said.splitlines()[-1]) != real
+    result = run_ci(tmp_path)
+    assert result.returncode == 0
+    assert ("WITHOUT THE REAL LISTINGS" in result.stdout.splitlines()[-1]) != real
+
+
+@needs_bash
+@pytest.mark.parametrize("step", ["setup", "lint", "oldest", "test", "test-site"])
+def test_ci_stops_at_a_step_that_fails_even_in_the_background(tmp_path, step):
+    result = run_ci(tmp_path, failing=step)
+    assert (result.returncode, result.stdout.splitlines()[-1]) == (3, f"{step} failed")
 
 
 @needs_bash
