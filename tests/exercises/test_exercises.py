@@ -39,6 +39,7 @@ def test_each_likely_mistake_gets_its_own_diagnosis(item):
         assert (status(verdict), verdict.text) == ("wrong", diagnosis)
 
 
+@pytest.mark.sweep
 @each_exercise
 def test_an_unexpected_answer_is_wrong_and_does_not_raise(item):
     for odd in ("what?", [[1, 2], [3]], {"z": None}, pd.DataFrame({"z": [-7.5]}), -123.4, object()):

@@ -48,6 +48,7 @@ def test_values_and_intervals_are_those_of_a_plain_bootstrap(grouped):
     assert table.loc["roc_auc", "second"] == pytest.approx(roc_auc_score(y, second), abs=1e-12)
 
 
+@pytest.mark.sweep
 def test_only_grouped_intervals_cover_the_truth_when_rows_share_days():
     held = grouped_coverage(30, 25, trials=100)
     assert held.loc["groups"].min() >= 0.87

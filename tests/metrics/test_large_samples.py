@@ -14,6 +14,8 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from helpers import compare_scores, curve_band, metric_intervals, segment_table
 from helpers.metrics import resampling
 
+pytestmark = pytest.mark.sweep
+
 NAMES = ["roc_auc", "average_precision", "balanced_accuracy"]
 GRID = np.arange(101) / 100
 KINDS = {  # rows, positive rate, distance between the classes, decimals
@@ -128,7 +130,6 @@ def test_pooling_hardly_moves_the_intervals_of_groups(same_draws):
 
 
 @pytest.mark.parametrize("rate", [0.02, 0.5])
-@pytest.mark.sweep
 def test_counts_and_lots_give_the_intervals_of_rows_and_groups(rate):
     """Here the draws differ. With 4,000 of them, luck alone makes gaps of about 0.015."""
     y, first, second = invent(12_000, rate, 1, 12)
