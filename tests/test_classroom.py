@@ -67,10 +67,10 @@ def test_one_day_is_the_core_path_and_three_days_are_the_whole_course():
 def test_the_homework_and_the_joining_message_give_the_catalogues_minutes(title):
     homework = re.findall(r"\*\*\w+, (\d+) minutes:\*\* (.*)", SECTIONS[title])
     assert [int(stated) for stated, _ in homework] == [needed(what) for _, what in homework]
-    (stated, before), _after = homework
+    (stated, before), (after, _) = homework
     end = max(day[-1][1] for day in days(title))
     row = rf"{title} \| from 09:00 to {end // 60}:{end % 60:02} \| .*{lessons(before)[-1]} \| "
-    assert re.search(row + stated, pages()["joining-message"][1])
+    assert re.search(rf"{row}{stated} \| {after} \|", pages()["joining-message"][1])
 
 
 def test_the_key_to_the_self_test_gets_full_marks():

@@ -9,10 +9,10 @@ from tools.timetables import TIMETABLES, Timetable, clock, minutes, slots, timet
 JOINING = """\
 Copy the message below, and replace whatever is in square brackets. Send it a week ahead, so that
 there is time to repair an installation. If the class uses a JupyterHub, replace step 1 with its
-address and how to log in.
+address and how to log in, and leave out step 4's zip file: the folders are on your server.
 
-| Timetable | [HOURS] | [LESSONS] | [MINUTES] |
-|---|---|---|---|
+| Timetable | [HOURS] | [LESSONS] | [MINUTES] | [HOMEWORK] |
+|---|---|---|---|---|
 {choices}
 
 ## The message
@@ -23,7 +23,7 @@ Hello,
 
 We meet on [DATE], [HOURS], in [PLACE], for Evaluate & Explain. You will learn to judge whether a
 classifier is any good, by working in notebooks on your own laptop. You need Python and pandas, and
-to have fitted a model once.
+to have fitted a model once. Keep about [HOMEWORK] minutes free for homework after the course.
 
 Please do these four things by [DEADLINE]. Allow [MINUTES] minutes, besides the installation.
 
@@ -32,11 +32,12 @@ Please do these four things by [DEADLINE]. Allow [MINUTES] minutes, besides the 
    `make start`. On Windows, follow `docs/setup.md`. JupyterLab opens on the welcome lesson.
 2. **Take the self-test**, `{test}`, before you read any lesson. It takes about
    {test_minutes} minutes. It is not graded, and you are not expected to know the answers yet.
-   You will take a second one at the end, to see what has changed.
+   You will take a second one at the end, to see what has changed, so please do not open
+   "Show the answer" under your score.
 3. **Work through [LESSONS].** Near the top of `{welcome}`, run the cells under "Check
    your set-up", and look for four ticks.
-4. **Save your notebooks, and send me your folder** `my-course` as a zip file. I will use it to see
-   where to spend our time. Leave out any data of your own.
+4. **Save your notebooks, and send me your folder** `my-course` as a zip file. It is inside the
+   course's folder. I will use it to see where to spend our time. Leave out any data of your own.
 
 If a step fails, send the error message to [CONTACT], and do not wait for the day.
 
@@ -53,7 +54,9 @@ def _choices(plan: Timetable) -> str:
     first, *others = [key for key in plan.before.split() if key in LESSONS]
     lessons = f"lessons {first} to {others[-1]}" if others else f"lesson {first}"
     hours = f"from {clock(min(times))} to {clock(max(times))}"
-    return f"| {plan.title} | {hours} | {lessons} | {minutes(plan.before)} |"
+    return (
+        f"| {plan.title} | {hours} | {lessons} | {minutes(plan.before)} | {minutes(plan.after)} |"
+    )
 
 
 def _self_test_key() -> Iterator[str]:

@@ -42,8 +42,8 @@ class Timetable(NamedTuple):
 TIMETABLES = [
     Timetable(
         "Half a day",
-        "This asks only whether a model is any good. It stops before precision, ROC curves and "
-        "explanations, so most of the self-test is about lessons that it leaves out.",
+        "This asks only whether a model is any good. Precision and ROC curves are homework, and "
+        "there are no explanations, so most of the self-test is about lessons that it leaves out.",
         before="A 00",
         days=[["01 02", "03 04"]],
         after="05 06 B",

@@ -3,9 +3,9 @@
 from helpers.exercises.quizzes import Right
 
 QUESTIONS = {
-    "A clinic calls back each patient whose score for a disease is at least 0.5. Too many sick "
-    "patients are not called. The clinic has staff to spare, and cannot change the model this "
-    "year. What do you advise?": {
+    "A clinic calls back each patient whose score for a disease reaches the threshold of 0.5. Too "
+    "many sick patients are not called. The clinic has staff to spare, and cannot change the model "
+    "this year. What do you advise?": {
         "Raise the threshold, and expect the model to find more of the sick.": (
             "A higher threshold calls fewer patients, so it misses more of the sick."
         ),
@@ -36,7 +36,7 @@ QUESTIONS = {
         ),
     },
     "Each year, 8% of your customers cancel. A supplier shows you a model that predicts who will "
-    "cancel, and is 91% accurate on your data. What do you tell your buyer about this figure?": {
+    "cancel, and is 91% accurate on your data. What do you tell your manager about this figure?": {
         "It is good: it beats the 50% of a guess by 41 points.": (
             "A guess need not be a coin. The best one always names the larger class."
         ),
@@ -50,20 +50,20 @@ QUESTIONS = {
             "That rule gets 92%. The model may still be useful, but this figure does not show it."
         ),
     },
-    "A model predicts who will pay late. It is 95% accurate in the north, where 4% pay late, and "
-    "80% accurate in the south, where 35% do. A manager says that it tells late payers from the "
-    "others better in the north. How do you find out?": {
+    "A model says yes or no to whether each customer will pay late. It is 95% accurate in the "
+    "north, where 4% pay late, and 80% accurate in the south, where 35% do. A manager says that it "
+    "tells late payers from the others better in the north. How do you find out?": {
         "Test whether the gap in accuracy is too large to be luck.": (
             "The gap may be real and still come from the shares of late payers alone."
         ),
-        "Average the two classes' recalls with equal weights, in each region.": Right(
+        "In each region, average its accuracies on late payers and on the others.": Right(
             "This is balanced accuracy. With no model, accuracy is already 96% in the north and "
             "65% in the south."
         ),
-        "Average the two classes' recalls, weighted by their sizes, in each region.": (
-            "That average is the accuracy again."
+        "In each region, weight its accuracy on each kind of payer by their number.": (
+            "That gives the overall accuracy again."
         ),
-        "Compare the accuracies again, on as many rows from each region.": (
+        "Compare the accuracies again, on the same number of rows from the north and the south.": (
             "Equal numbers of rows leave late payers just as rare in the north."
         ),
     },
@@ -83,9 +83,10 @@ QUESTIONS = {
             "That was the chance before the test. A flag does raise it."
         ),
     },
-    "A charity can phone only 5% of its contacts. On a large test set, model P has an AUC of 0.82, "
-    "and model Q of 0.78. The top 5% of P's list holds 20% of those who give when phoned, and the "
-    "top 5% of Q's holds 30%. Which model do you use?": {
+    "A charity can phone only 5% of its contacts. The AUC is a mark for how well a model ranks, "
+    "and higher is better. On a large test set, model P has an AUC of 0.82, and model Q of 0.78. "
+    "The top 5% of P's list holds 20% of those who give when phoned, and the top 5% of Q's holds "
+    "30%. Which model do you use?": {
         "P, because the higher AUC tends to win in the long run.": (
             "The AUC sums up the whole list, and the charity will never phone most of it."
         ),
@@ -99,32 +100,32 @@ QUESTIONS = {
             "With a fixed budget, what counts is the gain at that budget."
         ),
     },
-    "A lender's model has an AUC of 0.93 on test rows. The finance team wants to read each score "
-    "as the probability that the loan will not be repaid. Which check tells you whether they "
-    "can?": {
+    "A lender's model ranks loans well: its AUC is 0.93 on test rows. The finance team wants to "
+    "read each score as the probability that the loan will not be repaid. Which check tells you "
+    "whether they can?": {
         "Check that loans with similar scores fail about as often as those scores say.": Right(
             "This is calibration, which a reliability diagram shows."
         ),
         "Check that the AUC stays about as high on a second, more recent set of loans.": (
             "The AUC sees only the order. Halve every score, and it stays the same."
         ),
-        "Check that the accuracy at 0.5 beats the majority baseline.": (
-            "Accuracy sees only on which side of 0.5 a score lies."
+        "Check that it is more accurate than always predicting repayment.": (
+            "Accuracy sees only on which side of the threshold a score lies."
         ),
         "Check that most of the scores lie close to either 0 or 1.": (
             "That shows that the model is confident, and it may be too confident."
         ),
     },
-    "Of your customers, 3% leave. A team resampled its training rows until half were leavers, and "
-    "fitted a forest. On real customers, its mean score is 0.25. The budget needs each customer's "
-    "probability of leaving. What do you do?": {
-        "Recalibrate on the training rows, as they were before resampling.": (
-            "The forest has seen those rows, so its scores look better there than on new ones."
+    "Of your customers, 3% leave. A team dropped loyal customers from its training rows until half "
+    "were leavers, and fitted a forest. On real customers, its mean score is 0.25. The budget "
+    "needs each customer's probability of leaving. What do you do?": {
+        "Fit a correction of the scores on all the original training rows.": (
+            "The forest has seen the leavers there, so its scores look better than on new rows."
         ),
-        "Recalibrate on held-out rows, resampled in the same way.": (
+        "Fit a correction on unseen rows, balanced in the same way.": (
             "The scores would then fit a world in which half of the customers leave."
         ),
-        "Recalibrate on held-out rows, without resampling them.": Right(
+        "Fit a correction on unseen rows, left unbalanced.": Right(
             "The repair needs rows that the model has not seen, with the real share of leavers."
         ),
         "Keep the scores, and raise the threshold until 3% are flagged.": (
@@ -133,7 +134,7 @@ QUESTIONS = {
     },
     "An offer costs 20 dollars for each customer who gets it. Sent to someone who was going to "
     "leave, it brings in 100 dollars on average, before that cost. Sent to anyone else, it brings "
-    "in nothing. Your probabilities of leaving are calibrated. Who should get it?": {
+    "in nothing. Your probabilities of leaving can be trusted. Who should get it?": {
         "Customers above 0.5, who will probably leave.": (
             "This misses a profit. At 0.3, an offer brings in 30 dollars on average."
         ),
@@ -149,7 +150,7 @@ QUESTIONS = {
     },
     "Two models were fixed in advance, and tested on the same independent rows. The old one has an "
     "AUC of 0.80, with a 95% interval from 0.78 to 0.82. The new one has 0.82, from 0.80 to 0.84. "
-    "A bootstrap of their difference, on the same rows, gives 0.01 to 0.03. What do you report?": {
+    "The interval of their difference, on those same rows, is 0.01 to 0.03. What do you report?": {
         "A gain, as the interval of the difference lies above zero.": Right(
             "Both models share the luck of the rows, and the paired difference takes it out."
         ),
@@ -169,8 +170,9 @@ QUESTIONS = {
         "Measure the gain again on several other random splits.": (
             "Every random split puts the same days on both sides, so the gain will come back."
         ),
-        "Bootstrap the test rows, and see whether the gain could be luck.": (
-            "An interval measures luck. It cannot see that the test is unlike the real use."
+        "Work out whether a gain of this size could be due to luck alone.": (
+            "The gain can be more than luck, and still come from a test that is unlike the real "
+            "use."
         ),
         "Measure the gain again, with the last months as the test set.": Right(
             "The model may only remember which days were bad. Next month's days are all new."
@@ -188,8 +190,8 @@ QUESTIONS = {
         "Work on a better model, and give no ranking from this one.": Right(
             "On new rows it does no better than a guess, so it has nothing to tell about buyers."
         ),
-        "Rank the features by their SHAP values on the test rows.": (
-            "SHAP describes a useless model as faithfully as a good one."
+        "Rank the features by how far they move its scores on the test rows.": (
+            "Even a useless model has features that move its scores."
         ),
         "Compare several methods, and give the features on which they agree.": (
             "They would all describe the same useless model."
@@ -198,7 +200,7 @@ QUESTIONS = {
     "A forest's built-in importances put a ticket number first, though it was drawn at random for "
     "each customer. They put the yes-or-no column `has_contract` last. You must choose which "
     "columns to drop. What do you do?": {
-        "Rank the columns again, by shuffling each one in held-out rows.": Right(
+        "Rank them again, by how much shuffling each one hurts on unseen rows.": Right(
             "Built-in importances see only training rows, and favour columns with many values."
         ),
         "Keep the ticket number, which may well hide a pattern, and drop the last.": (
@@ -211,9 +213,9 @@ QUESTIONS = {
             "The bias that put it first also holds a yes-or-no column down."
         ),
     },
-    "Shuffling the column `credit_rating` in held-out rows lowers a model's AUC from 0.85 to 0.70. "
-    "The company pays for this column. It asks how much AUC it would lose if it stopped, and built "
-    "its model from the other columns. How do you answer?": {
+    "Shuffling the values of the column `credit_rating` among unseen rows lowers a model's AUC "
+    "from 0.85 to 0.70. The company pays for this column. It asks how much AUC it would lose if it "
+    "stopped, and built its model from the other columns. How do you answer?": {
         "Say about 0.15, which is what the shuffle has measured.": (
             "The shuffle measures how much this model relies on it. A new model could adapt."
         ),
@@ -228,8 +230,8 @@ QUESTIONS = {
         ),
     },
     "A forest has the columns `monthly_bill` and `yearly_bill`, which are near copies. Shuffled "
-    "one at a time in held-out rows, each hardly lowers the AUC. A colleague concludes that the "
-    "bill does not matter to the forest. How do you check?": {
+    "one at a time in unseen rows, each hardly lowers the AUC. A colleague concludes that the bill "
+    "does not matter to the forest. How do you check?": {
         "Repeat each shuffle more often, since a small drop may be noise.": (
             "In every repeat, the other copy still gives the forest the bill."
         ),
@@ -243,11 +245,11 @@ QUESTIONS = {
             "That measures what one copy adds to the other, which is almost nothing."
         ),
     },
-    "A model gives a flat a probability of 0.30 of attracting high interest. The SHAP value of its "
-    "rent, 3,000 dollars, is −0.12. The owner asks what the model would say at 2,700 dollars. How "
-    "do you answer?": {
+    "A model gives a flat a probability of 0.30 of attracting high interest. The SHAP method "
+    "shares out a prediction among the features, and gives its rent, 3,000 dollars, a value of "
+    "−0.12. The owner asks what the model would say at 2,700 dollars. How do you answer?": {
         "Say about 0.42, as the rent would no longer count against it.": (
-            "The value compares this flat with a background, and not with one particular rent."
+            "The value compares this flat with many others, and not with one particular rent."
         ),
         "Change the rent in the flat's row, and predict again.": Right(
             "A SHAP value shares out one prediction. It is not the effect of a change."
@@ -255,29 +257,29 @@ QUESTIONS = {
         "Say about 0.31, as a tenth off the rent undoes a tenth of the value.": (
             "A SHAP value is not a slope. The model may jump, or not move at all."
         ),
-        "Work out the value more exactly, and then take it away.": (
+        "Compute the value more precisely, and subtract it from the probability.": (
             "Even an exact SHAP value does not say what another rent would give."
         ),
     },
-    "An xgboost model gives a customer a 27% risk of leaving. In her SHAP explanation, the base "
-    "value is −2.0, her contract has +0.8, and all the other features together have +0.2. Which "
-    "sentence goes in your report?": {
+    "An xgboost model gives a customer a 27% risk of leaving. The SHAP method explains this as a "
+    "starting value of −2.0, with +0.8 for her contract, and +0.2 for all the other features "
+    "together. What do you tell her account manager?": {
         "Her contract adds about 80 percentage points to her risk.": (
-            "Her whole risk is 27%, and a base value below zero cannot be a probability."
+            "Her whole risk is 27%, and a starting value below zero cannot be a probability."
         ),
-        "Her contract multiplies her risk by 0.8.": (
-            "SHAP values are added, and a positive one raises the risk."
+        "Her contract makes up 80% of her risk, and the other features the rest.": (
+            "That leaves out the starting value, and these values are not parts of a probability."
         ),
         "Her contract adds 0.8 percentage points to her risk.": (
             "These values are not percentages: they add up to −1.0, and not to 27."
         ),
-        "Her contract adds 0.8 to the log-odds of her leaving.": Right(
-            "The sum is −1.0, and the sigmoid turns that into 27%."
+        "Her contract raises her risk, but the 0.8 is in other units.": Right(
+            "The values are log-odds. Their sum is −1.0, which the sigmoid turns into 27%."
         ),
     },
-    "On test rows, `postcode` has the second largest mean absolute SHAP value of a tree model. Yet "
-    "shuffling it in those rows, many times, leaves the log loss no worse. No other column "
-    "resembles it. What do you report?": {
+    "The SHAP method shares out each prediction among the features. On test rows, `postcode` gets "
+    "the second largest values, up or down. Yet shuffling it in those rows, many times, leaves the "
+    "model's probabilities no worse. No other column resembles it. What do you report?": {
         "The model uses it, but it does not seem to help on new rows.": Right(
             "SHAP shows what moves the predictions. Shuffling shows whether that makes them better."
         ),
@@ -291,17 +293,17 @@ QUESTIONS = {
             "SHAP describes the model. It does not show a cause in the world."
         ),
     },
-    "A model gave a flight a 3% risk of delay, and the flight was late. Its SHAP waterfall looks "
-    "sensible, and adds up exactly to the prediction. You are asked whether the model has a fault. "
-    "What do you do?": {
+    "A model gave a flight a 3% risk of delay, and the flight was late. Its explanation, a chart "
+    "with a bar for each feature, looks sensible, and adds up exactly to the prediction. You are "
+    "asked whether the model has a fault. What do you do?": {
         "Report no fault, since the explanation is sensible and adds up exactly.": (
             "The values add up for a bad prediction just as for a good one."
         ),
         "Count how often similar flights with such a score were late.": Right(
             "About 3 in 100 should be. One flight cannot tell bad luck from a fault."
         ),
-        "Draw the same waterfall again, now that the label is known.": (
-            "The label plays no part in these values, so they would be the same."
+        "Explain the flight again, now that the outcome is known.": (
+            "The outcome plays no part in the explanation, so it would be the same."
         ),
         "Report a likely fault in the feature with the longest bar.": (
             "That bar shows what moved the prediction, and not that it was wrong to."
@@ -309,7 +311,7 @@ QUESTIONS = {
     },
     "A lender removes age from its model, and fits it again. It wants to state that the model's "
     "mistakes now fall equally on young and old applicants. Which evidence do you ask for?": {
-        "A check that age has no SHAP value in the new model.": (
+        "A check that age has no importance in the new model.": (
             "An absent column has none. Other columns can still stand in for it."
         ),
         "A check that the overall accuracy has stayed about the same.": (

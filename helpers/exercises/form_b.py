@@ -71,7 +71,7 @@ QUESTIONS = {
     "A filter flags 80% of fake insurance claims and 5% of honest ones. In a demonstration where "
     "half were fake, 94% of its flags were right. Among your claims, 1% are fake. What share of "
     "flagged claims should your investigators expect to be fake?": {
-        "About 1 in 7, since honest claims are so many.": Right(
+        "About 1 in 7, since false alarms will swamp the hits.": Right(
             "Among 10,000 claims, it flags 80 of the 100 fake ones, and 495 of the 9,900 others."
         ),
         "About 94 in 100, since the filter has not changed.": (
@@ -84,20 +84,21 @@ QUESTIONS = {
             "That is the share among all claims. It is higher among the flagged ones."
         ),
     },
-    "Customs officers can open only 2% of containers. On a large test set, model P has an AUC of "
-    "0.86, and model Q of 0.90. The top 2% of P's list holds 40% of the illegal loads, and the top "
-    "2% of Q's holds 25%. Which model do you use?": {
-        "Q, because it judges more of the containers correctly.": (
-            "The AUC counts well-ordered pairs. It is not the share of right answers."
+    "Customs officers could open only 2% of containers. So they chose model P, with an AUC of "
+    "0.86, over model Q, with 0.90: on a large test set, the top 2% of P's list held 40% of the "
+    "illegal loads, and the top 2% of Q's held 25%. They can now open a tenth of the containers. "
+    "What do you advise?": {
+        "Keep P, because it has been shown to find more illegal loads.": (
+            "That was shown for the old budget. Further down, the other list may overtake it."
         ),
-        "P, because it finds more illegal loads for the same amount of work.": Right(
-            "With a fixed budget, what counts is the gain at that budget."
+        "Take whichever holds more illegal loads in its top tenth.": Right(
+            "What counts is the gain at the budget that you have, and that budget has changed."
         ),
-        "Q, because the higher AUC usually finds more in the end.": (
-            "The AUC sums up the whole list, and the officers will never open most of it."
+        "Switch to Q, because the higher AUC usually finds more in the end.": (
+            "The AUC sums up the whole list. It does not say how far down Q overtakes P."
         ),
-        "Neither, because one of these figures is probably wrong.": (
-            "They can all be true: one list is better at the top, and the other further down."
+        "Take whichever is more accurate at a threshold of 0.5.": (
+            "The budget sets the threshold, and 0.5 may flag far more or far fewer containers."
         ),
     },
     "A travel app wants to show scores as chances of delay. Its model has an AUC of only 0.68. In "
@@ -109,8 +110,8 @@ QUESTIONS = {
         "No, because most flights scored near 0.3 were on time.": (
             "That is just what a chance of 30% says."
         ),
-        "Yes, because this shows that no model could do better.": (
-            "Calibrated does not mean best. Even a constant score can be calibrated."
+        "Yes, because an AUC above 0.5 is enough for that.": (
+            "The AUC sees only the order. Halve every score, and it stays the same."
         ),
         "Yes, because delays are about as frequent as the scores say.": Right(
             "The scores are calibrated, which the AUC can neither show nor rule out."
@@ -119,33 +120,33 @@ QUESTIONS = {
     "Each month, 2% of a factory's pumps fail. A team used SMOTE to make half of its training rows "
     "failures, and fitted a forest. On real pumps, its mean score is 0.15. The planners need each "
     "pump's probability of failing. What do you do?": {
-        "Fit a correction of the scores on the real training rows.": (
+        "Recalibrate on the real training rows, leaving out the synthetic ones.": (
             "The forest has seen those rows, so its scores look better there than on new ones."
         ),
         "Use the scores as they are, provided that the AUC is high.": (
             "The AUC sees only the order. These scores are far too high."
         ),
-        "Fit a correction on unseen rows, after SMOTE has balanced them.": (
+        "Recalibrate on held-out rows, after SMOTE has balanced them.": (
             "The scores would then fit a world in which half of the pumps fail."
         ),
-        "Fit a correction on unseen rows, in which failures are rare.": Right(
+        "Recalibrate on held-out rows, in which failures are rare.": Right(
             "The repair needs rows that the model has not seen, with the real share of failures."
         ),
     },
-    "Servicing a van costs 30 dollars. If the van was about to break down, the service avoids a "
-    "repair of 300 dollars. Otherwise it saves nothing. Your probabilities of a breakdown are "
-    "calibrated. Which vans should be serviced?": {
+    "Replacing a van's battery early costs 240 dollars. If the battery was about to fail, this "
+    "avoids a breakdown that costs 300 dollars in all. Otherwise it saves nothing. Your "
+    "probabilities of a failure are calibrated. Which vans should get a new battery?": {
         "Vans above 0.5, which will probably break down.": (
-            "This misses a saving. At 0.2, a service saves 60 dollars on average."
+            "At 0.6, a new battery saves 180 dollars on average, which is less than its cost."
         ),
-        "Vans above 0.1, though many of them may be sound.": Right(
-            "At 0.1, a service saves 30 dollars on average, which just pays for it."
+        "Vans above 0.8, though some others may break down.": Right(
+            "At 0.8, a new battery saves 240 dollars on average, which just pays for it."
         ),
-        "Vans above 0.9, where few services are wasted.": (
-            "A wasted service costs much less than a breakdown, so the threshold is low."
+        "Vans above 0.2, so that few failures are missed.": (
+            "A useful battery saves little more than it costs, so it cannot pay for much waste."
         ),
-        "All the vans, as a repair costs more than a service.": (
-            "At 0.05, a service saves 15 dollars on average, which is less than its cost."
+        "All the vans, as a breakdown costs more than a battery.": (
+            "At 0.1, a new battery saves 30 dollars on average, which is less than its cost."
         ),
     },
     "Two models were fixed in advance, and tested on the same independent rows. The old one has an "
@@ -197,35 +198,35 @@ QUESTIONS = {
         ),
     },
     "You add a column of random numbers, and fit xgboost. By number of splits, it comes second, "
-    "far above the yes-or-no column `is_member`. You must choose which columns to drop. What do "
-    "you do?": {
-        "Drop whatever ranks below it, as that is probably noise.": (
+    "far above the yes-or-no column `is_member`. A colleague wants to drop every column that ranks "
+    "below the random one. What do you advise?": {
+        "Go ahead, as a column that loses to noise is probably noise too.": (
             "A yes-or-no column needs few splits, however useful it is."
         ),
-        "Go by total gain, which measures how much a column really helps.": (
+        "Go by total gain instead, which measures how much a column really helps.": (
             "Total gain also comes from the training rows, where noise seems to help."
         ),
-        "Go by how much a shuffle of each column hurts on held-out rows.": Right(
-            "Built-in importances see only training rows, and favour columns with many values."
+        "Set this ranking aside, as it favours columns with many values.": Right(
+            "Such columns offer more places to split. Measure what helps on held-out rows instead."
         ),
         "Fit with several seeds, and go by the mean number of splits.": (
             "The mean is steadier, and has the same bias."
         ),
     },
-    "Shuffling the column `vibration` in held-out rows lowers a model's AUC from 0.90 to 0.78. Its "
-    "sensor is costly. The factory asks how much AUC it would lose if it removed the sensor, and "
-    "built its model from the other columns. How do you answer?": {
-        "Train a model that lacks the column, and give the gap in AUC.": Right(
-            "Only a new fit lets the other columns take over its work."
+    "A factory's model has an AUC of 0.90 on held-out rows. Fitted again without the column "
+    "`vibration`, it gets 0.89. The first model stays in use, and an auditor asks how much it "
+    "relies on that column. How do you answer?": {
+        "Shuffle the column in held-out rows, and give the fall in AUC.": Right(
+            "A shuffle keeps the model as it is. A new fit lets other columns take over the work."
         ),
-        "Say about 0.12, as a shuffled column carries no information.": (
-            "The shuffle measures how much this model relies on it. A new model could adapt."
+        "Say that it is worth about 0.01, as the second fit has shown.": (
+            "That shows that the column can be replaced. The first model may still lean on it."
         ),
-        "Set the column to its mean in the held-out rows, and measure the drop.": (
-            "This is still the old model, which has had no chance to adapt."
+        "Fit both models with several seeds, and give the mean gap in AUC.": (
+            "That gives a more precise answer to another question."
         ),
-        "Shuffle it in the training rows too, and take the mean of the two drops.": (
-            "Both drops describe the old model, and one also counts what it has memorised."
+        "Measure how strongly the column is correlated with the label.": (
+            "That describes the data, and not what this model does with them."
         ),
     },
     "A forest reads three thermometers that hang side by side. Shuffled one at a time in held-out "

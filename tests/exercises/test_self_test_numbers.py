@@ -85,7 +85,8 @@ def test_the_break_even_threshold(name):
     assert high == pytest.approx([1 - cost / gain])
     for probability, expected in (half[1:], everybody):
         assert probability * gain == pytest.approx(expected)
-    assert everybody[-1] < cost < half[-1]
+    assert everybody[-1] < cost
+    assert min(0.5, cost / gain) < half[1] < max(0.5, cost / gain)  # where 0.5 decides wrongly
 
 
 @pytest.mark.parametrize("name", ["A10", "B10"])
