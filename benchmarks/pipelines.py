@@ -36,11 +36,10 @@ def fitted(kind: str) -> dict[str, Any]:
 def pipelines() -> None:
     """From the call to the saved page: the first audit of a process, then the next."""
 
-    def seconds(package: Path | str, kind: str) -> Any:
+    def seconds(package: Path | str, kind: str) -> list[float]:
         env = os.environ | {"PYTHONPATH": os.pathsep.join([str(package), str(_ROOT)])}
         command = [sys.executable, "-m", __name__, kind]
-        runs = [subprocess.check_output(command, cwd=package, env=env).split() for _ in range(3)]
-        return np.median(np.array(runs, dtype=float), axis=0)
+        return list(map(float, subprocess.check_output(command, cwd=package, env=env).split()))
 
     def rows(release: str) -> Iterator[list[str]]:
         for kind in ("Logistic regression", "LightGBM"):
@@ -49,7 +48,9 @@ def pipelines() -> None:
                 yield [kind, which, f"{ours:.1f} s", f"{theirs:.1f} s", f"{theirs / ours:.1f}"]
 
     with tempfile.TemporaryDirectory() as release:
-        files = subprocess.check_output(["git", "archive", _RELEASE, "helpers"], cwd=_ROOT)
+        files = subprocess.check_output(
+            ["git", "archive", _RELEASE, "helpers", "notebooks"], cwd=_ROOT
+        )
         subprocess.run(["tar", "-x"], input=files, cwd=release, check=True)
         header = ["Pipeline", "Audit", "Time", "The first release", "Times faster"]
         print_table("The audit of a pipeline", header, rows(release))

@@ -11,7 +11,7 @@ from PIL import Image
 def data_url(figure: Figure, **options: Any) -> str:
     """The figure as a PNG with a palette, which is three times lighter. Options go to `savefig`."""
     drawn, lighter = io.BytesIO(), io.BytesIO()
-    figure.savefig(drawn, format="png", **options)
+    figure.savefig(drawn, format="png", pil_kwargs={"compress_level": 0}, **options)
     picture = Image.open(drawn).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
     picture.save(lighter, "png", optimize=True)
     return "data:image/png;base64," + base64.b64encode(lighter.getvalue()).decode()

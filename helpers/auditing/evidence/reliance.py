@@ -19,6 +19,7 @@ from helpers.metrics.areas import areas
 from helpers.metrics.resampling import Tally
 
 _GROUPED_FROM = 0.7
+_ROWS_FOR_FEW_SHUFFLES = 3000  # the luck of a shuffle falls with rows times repeats
 _EXACT_ROWS = 2000
 _ESTIMATED_ROWS, _ESTIMATED_ROWS_IF_WIDE, _BACKGROUND_ROWS = 100, 10, 50
 
@@ -79,7 +80,7 @@ def shuffle(case: Case, associations: pd.DataFrame | Failed) -> Shuffles:
         np.asarray(met.adapter.classes)[case.y[rows]],
         groups=groups,
         scoring=auc,
-        n_repeats=2 if wide else 5,
+        n_repeats=2 if wide else 3 if len(rows) > _ROWS_FOR_FEW_SHUFFLES else 5,
     )
     return Shuffles(drops, list(groups.values()), len(rows))
 
