@@ -1,6 +1,7 @@
 """What the model relies on: by shuffling, and by SHAP."""
 
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from helpers.auditing.inputs.case import Case
 from helpers.auditing.inputs.columns import MOST_COLUMNS, MOST_ROWS, per_class
 from helpers.explaining.importances import permutation_importances
 from helpers.explaining.reasons import reasons
-from helpers.explaining.shapley import explain, has_log_odds, own_units
+from helpers.explaining.shapley import has_log_odds, own_units, plain_shap
 from helpers.metrics.areas import areas
 from helpers.metrics.resampling import Tally
 
@@ -97,7 +98,7 @@ def share_out(case: Case, scores: Scores) -> Contributions:
     others = rows if units and met.adapter.library == "linear" else None
     if not units:
         others = X.sample(min(_BACKGROUND_ROWS, len(X)), random_state=1)
-    found = explain(
+    found = plain_shap(
         met.adapter.model,
         met.as_given(rows),
         units=units or "probability",
@@ -116,8 +117,6 @@ def _examples(
     case: Case, scores: Scores, values: pd.DataFrame, rows: pd.DataFrame
 ) -> list[Example]:
     """The highest score, the one nearest to the threshold, and the lowest."""
-    import shap
-
     places = case.y.index.get_indexer(rows.index)
     score, examples = scores.score[places], []
     for k in dict.fromkeys(
@@ -126,7 +125,10 @@ def _examples(
         flagged, place = bool(reaches(score[k], scores.threshold)), places[k]
         sign, cells = 1 if flagged else -1, rows.iloc[[k]].astype(object).to_numpy()[0]
         pushes = sign * values.to_numpy()[k]
-        found = reasons(shap.Explanation(pushes, 0, cells, feature_names=list(map(str, rows))))
+        names = list(map(str, rows))
+        found = reasons(
+            SimpleNamespace(values=pushes, base_values=0, data=cells, feature_names=names)
+        )
         told = found.assign(push=sign * found["push"])
         actual = scores.names[case.y.iloc[place]]
         examples.append(Example(case.rows[place], float(score[k]), flagged, actual, told))

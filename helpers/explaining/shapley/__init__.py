@@ -1,7 +1,7 @@
 """SHAP values with named classes and columns, in known units, checked against the model."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,11 +17,22 @@ from helpers.explaining.shapley.trees import Shares
 if TYPE_CHECKING:
     import shap
 
-__all__ = ["explain", "explain_interactions", "has_log_odds", "own_units"]
+__all__ = ["explain", "explain_interactions", "has_log_odds", "own_units", "plain_shap"]
 
 
 class BackgroundWarning(UserWarning):
     """The rows to explain serve as their own background."""
+
+
+class Plain(NamedTuple):
+    """What a `shap.Explanation` holds, for callers that need not wait for shap to load."""
+
+    values: Any
+    base_values: Any
+    data: Any
+    feature_names: list[str]
+    output_names: Any
+    units: str
 
 
 def explain(
@@ -55,7 +66,7 @@ def explain(
     >>> explain(tree, X, target="churn").values[0].tolist()
     [-0.5, 0.0]
     """
-    return _explain(model, X, target, background, units, interactions=False)
+    return _for_shap(plain_shap(model, X, target, background, units))
 
 
 def explain_interactions(model: Any, X: Any, *, target: Any = None) -> "shap.Explanation":
@@ -64,14 +75,23 @@ def explain_interactions(model: Any, X: Any, *, target: Any = None) -> "shap.Exp
     Entry (i, j) is half the joint effect of two features, and (i, i) what feature i does alone.
     Summing over j gives the SHAP value of feature i.
     """
-    return _explain(model, X, target, None, None, interactions=True)
+    return _for_shap(plain_shap(model, X, target, None, None, interactions=True))
 
 
-def _explain(
-    model: Any, X: Any, target: Any, background: Any, units: str | None, interactions: bool
-) -> "shap.Explanation":
+def _for_shap(found: Plain) -> "shap.Explanation":
     from helpers.explaining.shapley.result import Explanation
 
+    parts = found._asdict()
+    del parts["units"]
+    explanation = Explanation(**parts)
+    explanation.units = found.units
+    return explanation
+
+
+def plain_shap(
+    model: Any, X: Any, target: Any, background: Any, units: str | None, interactions: bool = False
+) -> Plain:
+    """All the work of `explain` and `explain_interactions`."""
     adapter = Adapter(model)
     adapter.require_probabilities()
     met, classes = Meeting(adapter, X), adapter.classes
@@ -117,9 +137,7 @@ def _explain(
     # Beside whole numbers, pandas would turn a missing category into a huge one.
     plain = {name: np.asarray(table[name]).dtype for name in table.select_dtypes("category")}
     cells = (table.astype(plain) if plain else table).to_numpy()
-    explanation = Explanation(values, base, cells, feature_names=features, output_names=names)
-    explanation.units = units
-    return explanation
+    return Plain(values, base, cells, features, names, units)
 
 
 def _units(met: Meeting, asked: str | None) -> str:
