@@ -77,7 +77,7 @@ def against_shap() -> None:
 def compile_time() -> None:
     """The first call in a new process, with an empty then a filled cache."""
     code = """
-import sys, time, numpy as np
+import sys, time, helpers, numpy as np
 from sklearn.tree import DecisionTreeClassifier
 X = np.eye(2, dtype="float32")
 trees = [DecisionTreeClassifier().fit(X, [0, 1]).tree_]

@@ -177,7 +177,7 @@ def test_a_section_that_fails_says_why_and_the_rest_is_written(customers, tmp_pa
     def fail(*_arguments, **_options):
         raise RuntimeError("<no values today>")
 
-    monkeypatch.setattr("helpers.auditing.evidence.reliance.explain", fail)
+    monkeypatch.setattr("helpers.auditing.evidence.reliance.plain_shap", fail)
     page = page_of(audit(customers(300), "y", drop="p"), tmp_path)
     assert "<no values today>" in page.find(id="shap").find_next_siblings("p")[1].text
     assert "Drop in ROC AUC" in page.find(id="importance").find_next("table").text
