@@ -102,7 +102,10 @@ print(f"{time.perf_counter() - start:.1f} s", end="")
 
 
 def scaling() -> None:
-    """Ten times the rows. Working memory is the peak allocation, less the result."""
+    """Ten times the rows. Working memory is the peak allocation, less the result.
+
+    A smaller size is timed on each tenth of the next one, so that both meet the same load.
+    """
 
     def jittered(n_rows: int) -> pd.DataFrame:  # identical rows would cost nothing
         X = rentals().X_test.sample(n_rows, replace=True, random_state=0)
@@ -119,7 +122,8 @@ def scaling() -> None:
             model = first_trees(model, 20)
             explain(model, X[:5000])
             for n_rows in (5000, 50_000, 500_000):
-                seconds, _ = timed(explain, model, X[:n_rows], repeats=3)
+                starts = range(0, len(X), n_rows)[:10]
+                seconds = np.mean([timed(explain, model, X[at : at + n_rows])[0] for at in starts])
                 tracemalloc.start()
                 found = explain(model, X[:n_rows])
                 kept, peak = tracemalloc.get_traced_memory()
