@@ -56,31 +56,36 @@ def _run(name: str, model: Any, X: pd.DataFrame) -> tuple[float, Any]:
     return seconds, np.asarray(values)
 
 
-def _cells(model: Any, X: pd.DataFrame, n_trees: int) -> Iterator[str]:
+def _cells(model: Any, X: pd.DataFrame, n_rows: int, n_trees: int) -> Iterator[str]:
     # scikit-learn rounds its input to single precision; two of these libraries leave that to us.
-    X, some = X.astype("float32").astype(float), first_trees(model, n_trees)
-    expected = explain(some, X).values[..., 0]
+    X = X.astype("float32").astype(float)
     ours, _ = timed(explain, model, X, repeats=3)
     yield f"{ours:.2f} s"
     for name in _RIVALS:
+        by_tree = name == "woodelf-explainer"
+        some, rows = (first_trees(model, n_trees), X) if by_tree else (model, X[:n_rows])
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             try:
-                seconds, values = pool.submit(_run, name, some, X).result()
+                seconds, values = pool.submit(_run, name, some, rows).result()
             except (MemoryError, BrokenProcessPool):
                 yield "over a limit"
                 continue
-        ratio = seconds * model.n_estimators / n_trees / ours
-        yield f"{ratio:,.0f} (gap {np.abs(values - expected).max():.0e})"
+        ratio = seconds * model.n_estimators / some.n_estimators * len(X) / len(rows) / ours
+        gap = np.abs(values - explain(some, rows).values[..., 0]).max()
+        yield f"{ratio:,.0f} (gap {gap:.0e})"
 
 
 def rivals() -> None:
-    """Each rival explains all the rows with the first trees, and its time is scaled to all 100."""
+    """Each rival does a part of the work, cut so that no fixed cost is multiplied.
+
+    shap and shapiq go row by row, so they get the first rows. woodelf goes tree by tree.
+    """
 
     def rows() -> Iterator[list[str]]:
         for n_features in (10, 20, 50, 200):
             model, X = wide_forest(n_features)
-            yield [f"{n_features} features", *_cells(model, X, 2)]
-        yield ["The course's, all test rows", *_cells(forest(), rentals().X_test, 1)]
+            yield [f"{n_features} features", *_cells(model, X, 100, 2)]
+        yield ["The course's, all test rows", *_cells(forest(), rentals().X_test, 50, 1)]
 
     header = ["Forest", "`explain`", *(f"{name} {version(name)}" for name in _RIVALS)]
     print_table("How many times longer the other libraries take", header, rows())
