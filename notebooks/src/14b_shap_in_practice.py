@@ -200,7 +200,8 @@ deep = DecisionTreeRegressor(random_state=0).fit(towns, np.linspace(0, 1, 100))
 
 found = shap.TreeExplainer(deep)(towns, check_additivity=False)
 gaps = found.base_values + found.values.sum(axis=1) - deep.predict(towns)
-print(f"Depth {deep.get_depth()}. The sum misses the prediction by up to {abs(gaps).max():.0e}.")
+print("Depth of the tree:", deep.get_depth())
+print(f"Largest gap in the sum: {abs(gaps).max():.0e}")
 
 # %% fold="claims"
 claim("On this tree, shap's sum misses a prediction by more than 1.", abs(gaps).max() > 1)
