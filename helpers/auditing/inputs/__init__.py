@@ -9,12 +9,13 @@ import pandas as pd
 from helpers._core.adapter import Adapter
 from helpers._core.language import _, refusal, wrong_type
 from helpers.auditing.inputs.case import Case, without_warnings
-from helpers.auditing.inputs.context import Asked, as_times, with_context
+from helpers.auditing.inputs.context import Asked, with_context
 from helpers.auditing.inputs.from_model import from_model
 from helpers.auditing.inputs.from_scores import from_scores
 from helpers.auditing.inputs.from_table import from_table
 from helpers.auditing.inputs.labels import find_column, without_blanks
 from helpers.auditing.inputs.loading import load, load_for, needed_columns
+from helpers.auditing.inputs.times import as_times
 
 
 @without_warnings()

@@ -10,11 +10,12 @@ from helpers._core.checks import finite_numbers, listing
 from helpers._core.language import _, quoted, refusal, wrong_type
 from helpers._core.numbers import percent
 from helpers.auditing.inputs.case import Case, Context, Rival
-from helpers.auditing.inputs.columns import is_date, is_quantity
+from helpers.auditing.inputs.columns import is_date
 from helpers.auditing.inputs.from_model import from_model
 from helpers.auditing.inputs.labels import find_column
 from helpers.auditing.inputs.loading import Loaded, load_for
-from helpers.auditing.tables import as_dates, fold, looks_dated
+from helpers.auditing.inputs.times import as_times, holds_dates
+from helpers.auditing.tables import fold
 
 _LEAST_DAYS = 20  # to resample
 
@@ -64,26 +65,6 @@ class Asked:
         return found
 
 
-def as_times(column: pd.Series) -> pd.Series:
-    """A column of dates, as dates or as text, or of numbers that grow with time."""
-    if is_date(column):
-        return pd.to_datetime(column, utc=column.dtype == object).dt.tz_localize(None)
-    if is_quantity(column):
-        return pd.to_numeric(column)
-    cells = column.dropna().astype("str").str.strip().rename(lambda row: row + 2)
-    months = cells.str.fullmatch(r"\d{4}-\d\d").all()
-    if (dates := as_dates(cells + "-01" if months else cells, None)) is None:
-        raise refusal(
-            "Column {name!r} must hold dates with a day and a four-digit year, such as 2024-03-31 "
-            "or 31/03/2024, or numbers that grow with time. It starts with {cells}. If its years "
-            "have two digits, as in 31/03/24, read the file with {option.date_order:dmy} or "
-            "{option.date_order:mdy}.",
-            name=column.name,
-            cells=listing(cells.unique()[:3]),
-        )
-    return dates.rename(lambda line: line - 2).reindex(column.index)
-
-
 def with_context(
     case: Case, asked: Asked, loaded: Loaded, train: Loaded | None, data: Any, target: Any
 ) -> Case:
@@ -91,7 +72,7 @@ def with_context(
     rows = loaded.table.loc[case.rows]
     time = None if asked.time is None else as_times(rows[asked.time]).reset_index(drop=True)
     by = {name: rows[name].reset_index(drop=True) for name in asked.by}
-    by |= {n: as_times(column) for n, column in by.items() if _holds_dates(column)}
+    by |= {n: as_times(column) for n, column in by.items() if holds_dates(column)}
     groups, notes = _resampled(asked, rows, time)
     cautions = _undated(loaded.table) if time is None else []
     if train is not None:
@@ -114,12 +95,8 @@ def with_context(
     )
 
 
-def _holds_dates(column: pd.Series) -> bool:
-    return is_date(column) or (not is_quantity(column) and looks_dated(column))
-
-
 def _undated(table: pd.DataFrame) -> list[str]:
-    dated = [name for name in table if _holds_dates(table[name])] + table.attrs.get("dated", [])
+    dated = [name for name in table if holds_dates(table[name])] + table.attrs.get("dated", [])
     told = _(
         "The table has dates, in {columns}, and this audit ignores the order of time. If the model "
         "will be used on later rows, these results may be too good, and their intervals too "
