@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from helpers._core.checks import listing, scored_rows, whole_number
 from helpers._core.language import refusal
 from helpers.metrics.areas import areas
-from helpers.metrics.intervals import around, thin, warn_if_few
-from helpers.metrics.resampling import Tally, bootstrap
+from helpers.metrics.intervals import around, group_numbers, thin, warn_if_few
+from helpers.metrics.resampling import Tally, bootstrap, unit_bootstrap
 
 _MOST_COLUMNS = 2_000  # more than for a metric, since a point of a curve rests on few of them
 _CURVES = {
@@ -26,6 +26,7 @@ def curve_band(
     curve: str = "roc",
     *,
     pos_label: Any = None,
+    groups: ArrayLike | None = None,
     n_resamples: int = 1000,
     random_state: int = 0,
 ) -> pd.DataFrame:
@@ -35,6 +36,9 @@ def curve_band(
     curve lies inside the band far less often than 95% of the time. The bootstrap is padded whenever
     `metric_intervals` pads that of the ROC AUC, and the same warning applies. Otherwise it is the
     plain one, and where the curve nears 100%, even one point's interval is too narrow.
+
+    `groups` gives each row's day, customer or other group. Whole groups are then resampled too, as
+    in `metric_intervals`, and the band is never narrower than without them.
 
     The curve is exact. A large sample is resampled in about 2,000 pools of close scores, which
     moves an edge by under 1% of the band's width on average. Another seed moves it by about 3%.
@@ -47,6 +51,7 @@ def curve_band(
     if positive.all() or not positive.any():
         raise refusal("y_true holds one class only, and a curve needs two.")
     n_resamples = whole_number(n_resamples, "n_resamples", 2)
+    units = group_numbers(groups, y_true)
     warn_if_few(positive)
     grid, every = np.arange(101) / 100, Tally.of(positive, scores)
     thresholds = grid.astype(scores.dtype)
@@ -75,8 +80,17 @@ def curve_band(
         fp, tp = tally.so_far[..., None]
         return heights(fp, tp, tally)[:, 0]
 
+    def heights_of_groups(resampled: NDArray) -> NDArray:
+        fp, tp = resampled
+        has_both_classes = (fp[-1] > 0) & (tp[-1] > 0)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return np.where(has_both_classes, heights(fp, tp), np.nan)
+
     value, pooled = observed(exact), observed(drawn)
     ends = bootstrap(drawn.counts, heights, n_resamples, random_state, padded=padded)
+    if units is not None:
+        of_groups = unit_bootstrap([drawn], units, heights_of_groups, n_resamples, random_state)
+        ends = np.array([np.fmin(ends[0], of_groups[0]), np.fmax(ends[1], of_groups[1])])
     low, high = around(value, *(ends + (value - pooled)).clip(0, 1))
     x, y = _CURVES[curve]
     return pd.DataFrame({y: value, "low": low, "high": high}, pd.Index(grid, name=x))

@@ -1,7 +1,7 @@
 """How far a metric could move with another test set of the same size."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,28 @@ _TOO_FEW_ROWS = 10  # in a class: under this, warn
 _TOO_FEW_GROUPS = 10
 _ENOUGH_ROWS = 50  # in each class, for the plain bootstrap
 _ENOUGH_CASES = 5  # of each outcome, likewise
+
+
+class Interval(NamedTuple):
+    """A value, with the two ends of its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, metric: str) -> "Interval":
+        """That of one row of `metric_intervals` or `compare_scores`."""
+        return cls(*map(float, table.loc[metric, list(cls._fields)]))
+
+    @property
+    def standard_error(self) -> float:
+        """The standard error that would give an interval of this width."""
+        return (self.high - self.low) / (2 * _Z)
+
+    def negated(self) -> "Interval":
+        """The same for minus the value, such as the saving that a difference in cost means."""
+        return Interval(-self.value, -self.high, -self.low)
 
 
 def wilson_interval(successes: ArrayLike, trials: ArrayLike) -> tuple[Any, Any]:
