@@ -72,10 +72,23 @@ class Meeting:
             )
         return scores
 
+    def decisions(self, table: pd.DataFrame) -> NDArray[np.intp] | None:
+        """For each row, the position in `adapter.classes` of what the model's `predict` says.
+
+        The result is None if `predict` fails, or gives anything but one known class for each row.
+        """
+        try:
+            predicted = np.ravel(self.adapter.model.predict(self.feed(table)))
+        except Exception:  # a model of the user's own may fail in any way
+            return None
+        return self.adapter.positions_of(predicted) if len(predicted) == len(table) else None
+
     def threshold(self, k: int, scores: NDArray[np.floating]) -> float | None:
         """The threshold on class k's scores that gives the model's predictions, if one does."""
-        predicted = np.ravel(self.adapter.model.predict(self.feed(self.table)))
-        return threshold_behind(self.adapter.model, scores, predicted == self.adapter.classes[k])
+        decisions = self.decisions(self.table)
+        if decisions is None:
+            return None
+        return threshold_behind(self.adapter.model, scores, decisions == k)
 
     def _takes_an_array(self) -> bool:
         """A model without names was fitted on an array, or has a first step that keeps no names."""

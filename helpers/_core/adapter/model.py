@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from helpers._core.adapter import boosters, frames
 from helpers._core.adapter.tracing import Trace
@@ -61,6 +62,16 @@ class Adapter:
             known = listing(self.classes)
             raise refusal("Unknown class {name!r}: the model knows {all}.", name=label, all=known)
         return self.classes.index(label)
+
+    def positions_of(self, labels: NDArray[Any]) -> NDArray[np.intp] | None:
+        """The place in `classes` of each label, or None if one of them is no class."""
+        codes, distinct = pd.factorize(labels, use_na_sentinel=False)
+        # CatBoost can predict the text "True" for the class True.
+        places: dict[Any, int] = {str(label): k for k, label in enumerate(self.classes)}
+        places |= {label: k for k, label in enumerate(self.classes)}
+        if not all(label in places for label in distinct):
+            return None
+        return np.array([places[label] for label in distinct], dtype=np.intp)[codes]
 
     def require_probabilities(self) -> None:
         """Refuse a model that gives no probability for each class of one target."""

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from helpers._core.checks import reaches
 from helpers.auditing.evidence import related
@@ -86,8 +87,8 @@ def shuffle(case: Case, associations: pd.DataFrame | Failed) -> Shuffles:
     return Shuffles(drops, list(groups.values()), len(rows))
 
 
-def share_out(case: Case, scores: Scores) -> Contributions:
-    """SHAP values, on as many rows as the model's route makes cheap."""
+def share_out(case: Case, scores: Scores, n_examples: int = 3) -> Contributions:
+    """SHAP values, on as many rows as the model's route makes cheap, and some rows' reasons."""
     assert case.model is not None
     met, X = case.model, case.model.table
     units = own_units(met)
@@ -107,21 +108,19 @@ def share_out(case: Case, scores: Scores) -> Contributions:
     )
     values = pd.DataFrame(found.values, index=rows.index, columns=rows.columns)
     rows = case.as_written(rows)
-    examples = _examples(case, scores, values, rows)
+    examples = _examples(case, scores, values, rows, n_examples)
     return Contributions(
         values, rows, found.units, None if others is None else len(others), examples
     )
 
 
 def _examples(
-    case: Case, scores: Scores, values: pd.DataFrame, rows: pd.DataFrame
+    case: Case, scores: Scores, values: pd.DataFrame, rows: pd.DataFrame, n_examples: int
 ) -> list[Example]:
-    """The highest score, the one nearest to the threshold, and the lowest."""
+    """Some of the explained rows, each with the reasons for its decision."""
     places = case.y.index.get_indexer(rows.index)
     score, examples = scores.score[places], []
-    for k in dict.fromkeys(
-        [score.argmax(), abs(score - scores.threshold).argmin(), score.argmin()]
-    ):
+    for k in _telling_rows(score, scores.threshold, n_examples):
         flagged, place = bool(reaches(score[k], scores.threshold)), places[k]
         sign, cells = 1 if flagged else -1, rows.iloc[[k]].astype(object).to_numpy()[0]
         pushes = sign * values.to_numpy()[k]
@@ -133,3 +132,15 @@ def _examples(
         actual = scores.classes[case.y.iloc[place]]
         examples.append(Example(case.rows[place], float(score[k]), flagged, actual, told))
     return examples
+
+
+def _telling_rows(score: NDArray[np.floating], threshold: float, n_rows: int) -> list[int]:
+    """The positions of the highest score, the nearest to the threshold, the lowest, then others.
+
+    The others are spread evenly over the ranks of the scores that are left, from high to low.
+    """
+    landmarks = [score.argmax(), abs(score - threshold).argmin(), score.argmin()]
+    first = list(dict.fromkeys(map(int, landmarks)))[:n_rows]
+    others = [int(k) for k in np.argsort(-score, kind="stable") if k not in first]
+    n_more = min(n_rows - len(first), len(others))
+    return first + [others[(2 * i + 1) * len(others) // (2 * n_more)] for i in range(n_more)]

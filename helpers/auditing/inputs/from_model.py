@@ -69,13 +69,6 @@ def from_model(
         raise refusal("The model gives a missing or infinite score to some of these rows.")
     scores = scores.clip(0, 1)
     threshold = met.threshold(focus, scores[:, focus]) if len(classes) == 2 else 0.5
-    if threshold is None:
-        cautions.append(
-            _(
-                "No threshold on the model's probabilities gives its own predictions, so the "
-                "confusion matrix here is not that of its `predict`."
-            )
-        )
 
     parts = [(met.table, found.y), *([fitted_on] if fitted_on else [])]
     every = pd.concat([columns.plain(rows) for rows, _y in parts], ignore_index=True)
