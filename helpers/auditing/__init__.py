@@ -8,11 +8,13 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from helpers._core.checks import error_costs, one_number
+from helpers._core.checks import error_costs, one_number, whole_number
 from helpers._core.language import _, refusal
 
 if TYPE_CHECKING:
     from helpers.auditing.report import Report
+
+_MOST_EXAMPLES = 100
 
 
 def audit(
@@ -32,6 +34,7 @@ def audit(
     costs: Mapping[str, float] | None = None,
     title: str | None = None,
     explain: bool = True,
+    examples: int = 0,
     progress: Callable[[str], object] | None = None,
 ) -> "Report":
     """Audit a classifier. `data` is a pandas or polars table, or a file, with labels in `target`.
@@ -50,8 +53,9 @@ def audit(
       the intervals and the reference model's split, and `time` adds a look at each period;
     - `costs`: those of a false alarm and of a miss, as in `{"fp": 1, "fn": 4}`.
 
-    `threshold` defaults to the model's own, or to the break-even point of the costs, or to 0.5.
-    `title` heads the page, and `explain=False` leaves the explanations out. `progress` is called
+    `threshold` defaults to the model's own, or to the best for the costs, or to 0.5. `title` heads
+    the page, and `explain=False` leaves the explanations out. The report shows no single row,
+    unless `examples` asks for some, each with its values and its true label. `progress` is called
     with the name of each step. The result shows its summary and its findings, and has `.findings`,
     `.metrics`, `.to_dict()`, `.show(section)` and `.save(path)`.
     """
@@ -63,14 +67,14 @@ def audit(
     step = progress or (lambda _name: None)
     if threshold is not None and math.isinf(threshold := one_number(threshold, "threshold")):
         raise refusal("threshold must be a finite number, not {threshold}.", threshold=threshold)
-    prices, context = (
-        error_costs(costs),
-        {"against": against, "by": by, "time": time, "group": group},
-    )
+    prices = error_costs(costs)
+    if (n_examples := whole_number(examples, "examples", 0)) > _MOST_EXAMPLES:
+        raise refusal("{option.examples} is at most {most}.", most=_MOST_EXAMPLES)
+    context = {"against": against, "by": by, "time": time, "group": group}
     case = make_case(data, target, score, model, train, positive, drop, step, **context)
     step(_("Looking for faults"))
     evidence = gather(case, threshold, prices)
-    findings = list(run_checks(evidence))
-    exhibits = prepare_exhibits(case, evidence, step, explain)
+    findings = run_checks(evidence)
+    exhibits = prepare_exhibits(case, evidence, step, explain, n_examples)
     step(_("Drawing the figures"))
     return write_report(evidence, findings, exhibits, title)

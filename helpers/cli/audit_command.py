@@ -10,11 +10,12 @@ from helpers import auditing
 from helpers._core.checks import listing
 from helpers._core.language import _, flag, refusal
 from helpers.auditing.findings import CODES
-from helpers.auditing.inputs.loading import needed_columns
+from helpers.auditing.findings.gate import ANY, Gate
+from helpers.auditing.inputs.loading import DataFile
 from helpers.auditing.report.saving import check_destination, names_json
-from helpers.auditing.tables import read_columns
 
-_CHOICES = "score positive threshold drop against by time group costs title explain"
+_CHOICES = "score positive threshold drop against by time group costs title explain examples"
+_FOUND, _NOT_MADE = 3, 4  # exit statuses
 
 
 def audit(options: argparse.Namespace) -> None:
@@ -28,38 +29,57 @@ def audit(options: argparse.Namespace) -> None:
         check_destination(path)
     progress(_("Reading {file}", file=options.file))
     given = {name: value for name, value in vars(options).items() if value is not None}
-    more = [*options.by, *(given[k] for k in ("against", "time", "group") if k in given)]
-    needed = needed_columns(options.target, options.score or [], options.drop, more)
-    table = read_columns(options.file, needed, **{k: given[k] for k in _reading() if k in given})
-    choices = {k: given[k] for k in _CHOICES.split() if k in given}
-    report = auditing.audit(table, options.target, progress=progress, **choices)
-    print("", report, "", sep="\n")
+    file = DataFile(options.file, {name: given[name] for name in _reading() if name in given})
+    choices = {name: given[name] for name in _CHOICES.split() if name in given}
+    report = auditing.audit(file, options.target, progress=progress, **choices)
     for path in paths:
         report.save(path)
+    print("", report, "", sep="\n")
+    for path in paths:
         print(_("The report is in {path}", path=path))
-    _gate(options.fail_on, report.to_dict()["checks"])
+    _stop_at(report._gate(options.fail_on))
 
 
-def _gate(codes: list[str], checks: dict[str, Any]) -> None:
-    status = {code: checks.get(code, {"status": "unchecked"})["status"] for code in codes}
-    if unchecked := [code for code in status if status[code] == "unchecked"]:
-        told = _(
-            "course: {codes} could not be checked, and so cannot fail.", codes=listing(unchecked)
-        )
+def _stop_at(gate: Gate) -> None:
+    """End with the status that `--fail-on` promises, and say why."""
+    for check in gate.not_made:
+        facts = {"code": check.code, "reason": check.text}
+        if check.status == "partial":
+            told = _("course: {code!r} was checked only in part. {reason}", **facts)
+        else:
+            told = _("course: {code!r} could not be checked. {reason}", **facts)
         print(told, file=sys.stderr)
-    if found := [code for code in status if status[code] == "found"]:
-        print(_("course: the audit fails on {codes}.", codes=listing(found)), file=sys.stderr)
-        sys.exit(3)
+    if gate.found:
+        codes = listing((check.code for check in gate.found), len(CODES))
+        print(_("course: the audit fails on {codes}.", codes=codes), file=sys.stderr)
+        sys.exit(_FOUND)
+    if gate.not_made:
+        sys.exit(_NOT_MADE)
+
+
+class _Once(argparse.Action):
+    """Store an option's value, and refuse a second one, which would silently replace it."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: Any,
+        option_string: str | None = None,
+    ) -> None:
+        if getattr(namespace, self.dest) is not self.default:
+            raise argparse.ArgumentError(self, _("It was given twice, and takes one value."))
+        setattr(namespace, self.dest, values)
 
 
 def _codes(text: str) -> list[str]:
     codes = re.findall(r"[^,\s]+", text.lower().replace("-", "_"))
-    if not codes or not set(codes) <= set(CODES):
+    if not codes or not set(codes) <= {*CODES, ANY}:
         raise argparse.ArgumentTypeError(
             _(
                 "{text!r} is not a list of findings among {codes}.",
                 text=text,
-                codes=listing(CODES, 99),
+                codes=listing([*CODES, ANY], 99),
             )
         )
     return codes
@@ -109,21 +129,27 @@ def _reading() -> dict[str, dict[str, Any]]:
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.register("action", None, _Once)
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help=_("a CSV, TSV, XLSX or Parquet file"))
     add("--target", required=True, metavar="COL", help=_("the column of true labels"))
     about = _("the column of scores, or one per class; without it, a reference model is fitted")
     add("--score", **_repeatable("COL", about))
     add("--positive", metavar="LABEL", help=_("the class to find"))
-    add("--threshold", type=_number, help=_("default: the break-even point of the costs, or 0.5"))
+    add("--threshold", type=_number, help=_("default: the best for the costs, or 0.5"))
     add("--drop", default=[], **_repeatable("COL", _("a column to leave out; repeatable")))
     add("--out", type=Path, default=Path("report.html"), help=_("default: report.html"))
     add("--json", type=Path, metavar="FILE", help=_("also write the numbers as data"))
-    about = _("end with status 3 if one of these findings is raised")
+    about = _(
+        "end with status 3 if one of these findings (or any) is raised, and 4 if one of these "
+        "checks was not made in full"
+    )
     add("--fail-on", type=_codes, action="extend", default=[], metavar="CODE,...", help=about)
     add("--title", help=_("the heading of the page"))
     about = _("compute importances and SHAP values, as by default")
     add("--explain", action=argparse.BooleanOptionalAction, help=about)
+    about = _("show this many single rows, with their values and true labels (default: none)")
+    add("--examples", type=int, metavar="N", help=about)
     add = parser.add_argument_group(_("for a sign-off")).add_argument
     add("--against", metavar="COL", help=_("the scores of the model to beat"))
     add("--by", default=[], **_repeatable("COL", _("a column of segments; repeatable")))

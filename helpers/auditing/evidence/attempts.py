@@ -9,13 +9,21 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Failed:
-    """Stands for a result that could not be had."""
+    """Stands for a result that could not be had.
 
-    cause: str
+    The page gives only the `kind` of error, since its `message` may quote somebody's row.
+    """
+
+    kind: str
+    message: str
 
 
 class NotMade(Exception):
     """A step needs the result of one that failed."""
+
+    def __init__(self, failure: Failed) -> None:
+        super().__init__(failure.kind)
+        self.failure = failure
 
 
 def attempt(step: Callable[..., Result], *arguments: Any) -> Result | Failed:
@@ -23,13 +31,13 @@ def attempt(step: Callable[..., Result], *arguments: Any) -> Result | Failed:
     try:
         return step(*arguments)
     except NotMade as error:
-        return Failed(str(error))
+        return error.failure
     except Exception as error:  # a user's model and columns may fail in any way
-        return Failed(f"{type(error).__name__}: {str(error).strip()[:300]}")
+        return Failed(type(error).__name__, str(error).strip()[:300])
 
 
 def got(result: Result | Failed) -> Result:
     """The result of an attempt, for a step that cannot do without it."""
     if isinstance(result, Failed):
-        raise NotMade(result.cause)
+        raise NotMade(result)
     return result

@@ -38,7 +38,7 @@ def study(case: Case) -> Features | None:
     if case.model is None or case.studied is None:
         return None
     met, (X, y) = case.model, case.studied
-    leaks = attempt(find_leaks, X, y)
+    leaks = attempt(find_leaks, X, y, case.positive)
     unused: list[Any] = []
     damage: list[Damage] | Failed = []
     if case.kind == "model":

@@ -1,7 +1,7 @@
 """Columns that give a class away, by their values or by being filled in at all."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -10,21 +10,41 @@ from scipy.stats import hypergeom
 from sklearn.tree import DecisionTreeClassifier
 
 from helpers.auditing.inputs.columns import MOST_ROWS, as_numbers, is_quantity, per_class
+from helpers.metrics.areas import areas
+from helpers.metrics.intervals import wilson_interval
+from helpers.metrics.resampling import Tally
 
 LEAST_ROWS = 8  # of a class: with fewer, one column in many would give it away by luck
+_TIMES_RARER = 50  # a mark of a class is this many times rarer outside it
+_LUCK = 1e-7
+_LEAST_LONE_AUC = 0.8
 
 
 @dataclass(frozen=True)
 class Leak:
-    """A column, the class that it gives away, and how well."""
+    """A column, the class that it gives away, and how well.
+
+    | `way` | What the column does | `strength` |
+    |---|---|---|
+    | "values" | It tells the class from the rest | Its balanced accuracy |
+    | "filled", "blank" | It is so in that class alone | The share of the class |
+    | "marks" | Some of its values come in that class alone | The share of the class |
+    | "marks_some" | The same, for clearly under half of the class | The share of the class |
+    | "strong" | It ranks the rows well by itself | Its ROC AUC |
+    """
 
     column: Any
     label: int
-    way: str  # "values", "filled" or "blank"
-    strength: float  # the balanced accuracy of its values, or else the share of the class marked
+    way: Literal["values", "filled", "blank", "marks", "marks_some", "strong"]
+    strength: float
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a finding. The other ways, which honest columns share, raise a question."""
+        return self.way not in ("marks_some", "strong")
 
 
-def find_leaks(X: pd.DataFrame, y: pd.Series) -> list[Leak]:
+def find_leaks(X: pd.DataFrame, y: pd.Series, positive: int) -> list[Leak]:
     """Try each column alone, on each class against the rest."""
     counts = np.bincount(y)
     judged = [k for k, count in enumerate(counts) if LEAST_ROWS <= count <= len(y) - LEAST_ROWS]
@@ -36,10 +56,7 @@ def find_leaks(X: pd.DataFrame, y: pd.Series) -> list[Leak]:
     for name in X if judged else ():
         found = _by_presence(name, X[name].notna().to_numpy(), y.to_numpy(), judged)
         if found is None:
-            accuracy = _lone_accuracy(X[name][rows], labels, first, judged)
-            if accuracy.max() >= 0.95:
-                best = np.flatnonzero(accuracy >= accuracy.max() - 1e-9)[0]
-                found = Leak(name, judged[best], "values", accuracy.max())
+            found = _by_values(X[name][rows], labels, first, judged, positive)
         if found is not None:
             leaks.append(found)
     return leaks
@@ -50,36 +67,93 @@ def _by_presence(
 ) -> Leak | None:
     """Whether cells are filled, or blank, in a fifth of one class, and hardly ever outside it."""
     counts = np.bincount(y)
-    for way, marked in (("filled", filled), ("blank", ~filled)):
+    marks: dict[Literal["filled", "blank"], Any] = {"filled": filled, "blank": ~filled}
+    for way, marked in marks.items():
         inside, total = np.bincount(y, marked), marked.sum()
         for k in judged:
             share, elsewhere = inside[k] / counts[k], (total - inside[k]) / (len(y) - counts[k])
-            telling = share >= 0.2 and elsewhere <= share / 50
-            if telling and hypergeom.sf(inside[k] - 1, len(y), counts[k], total) < 1e-7:
+            telling = share >= 0.2 and elsewhere <= share / _TIMES_RARER
+            if telling and hypergeom.sf(inside[k] - 1, len(y), counts[k], total) < _LUCK:
                 return Leak(name, k, way, share)
     return None
 
 
-def _lone_accuracy(
-    column: pd.Series, y: NDArray[Any], first: NDArray[np.bool_], judged: list[int]
-) -> NDArray[np.float64]:
-    """Each class's balanced accuracy, when half of the rows give a rule for the other half."""
+def _by_values(
+    column: pd.Series, y: NDArray[Any], first: NDArray[np.bool_], judged: list[int], positive: int
+) -> Leak | None:
+    """What the column's values tell, when each half of the rows gives the rule for the other."""
+    inside, outside, beyond_luck = _learnt_shares(column, y, first)
+    said = inside > outside
+    accuracy = np.array([(said[y == k, k].mean() + 1 - said[y != k, k].mean()) / 2 for k in judged])
+    if accuracy.max() >= 0.95:
+        best = np.flatnonzero(accuracy >= accuracy.max() - 1e-9)[0]
+        return Leak(column.name, judged[best], "values", accuracy.max())
+
+    marked = beyond_luck & (inside >= _TIMES_RARER * outside)
+    marks = [_marks(column, marked[:, k], y == k, k) for k in judged]
+    if found := [leak for leak in marks if leak is not None]:
+        return max(found, key=lambda leak: leak.strength)
+
+    if positive in judged:
+        lean = (inside[:, positive] + 1e-9) / (outside[:, positive] + 1e-9)
+        auc = areas(*Tally.of(y == positive, lean).so_far)["roc_auc"]
+        if auc >= _LEAST_LONE_AUC:
+            return Leak(column.name, positive, "strong", float(auc))
+    return None
+
+
+def _marks(
+    column: pd.Series, marked: NDArray[np.bool_], in_class: NDArray[np.bool_], label: int
+) -> Leak | None:
+    """Whether the marked rows are a good part of a class, and hardly any of the other rows."""
+    hits, strays = marked[in_class].sum(), marked[~in_class].sum()
+    share, elsewhere = marked[in_class].mean(), marked[~in_class].mean()
+    if share < 0.1 or elsewhere > share / _TIMES_RARER:
+        return None
+    # Beside a small class, no stray at all proves little.
+    if wilson_interval(strays, (~in_class).sum())[1] > share / 10:
+        return None
+    if hypergeom.sf(hits - 1, len(marked), in_class.sum(), hits + strays) >= _LUCK:
+        return None
+    # The far tail of any good measurement is nearly pure. A label, a code such as -1, or an amount
+    # that is mostly zero has no such excuse.
+    is_a_flag = (
+        not is_quantity(column)
+        or column[marked].value_counts(dropna=False).head(5).sum() >= 0.9 * marked.sum()
+        or column.value_counts(dropna=False).max() >= len(column) / 3
+    )
+    if wilson_interval(hits, in_class.sum())[1] >= 0.5 and (is_a_flag or share >= 0.6):
+        return Leak(column.name, label, "marks", share)
+    return Leak(column.name, label, "marks_some", share) if is_a_flag else None
+
+
+def _learnt_shares(
+    column: pd.Series, y: NDArray[Any], first: NDArray[np.bool_]
+) -> tuple[NDArray[np.floating], NDArray[np.floating], NDArray[np.bool_]]:
+    """For each row and class, what the other half of the rows says of values like the row's.
+
+    The results are the share of the class that has such values, the share of the other rows that
+    has them, and whether so many of them would seldom be in the class by luck.
+    """
     values = as_numbers(column).rank(method="dense").to_numpy()
-    n_classes = y.max() + 1
-    said = np.zeros((len(y), n_classes), dtype=bool)
+    shape = len(y), y.max() + 1
+    inside, outside, beyond_luck = np.zeros(shape), np.zeros(shape), np.zeros(shape, dtype=bool)
     for half in (first, ~first):
         if is_quantity(column):
             tree = DecisionTreeClassifier(
-                max_leaf_nodes=10 + 2 * n_classes, class_weight="balanced", random_state=0
+                max_leaf_nodes=10 + 2 * shape[1], class_weight="balanced", random_state=0
             )
             group = tree.fit(values[half, None], y[half]).apply(values[:, None])
         else:  # each label is a group, but those seen at most once make one together
             group = np.nan_to_num(values).astype(int) + 1
-            group[
-                (np.bincount(group[half], minlength=group.max() + 1)[group] < 2) & (group > 1)
-            ] = 0
-        seen = np.zeros((group.max() + 1, n_classes))
+            times_seen = np.bincount(group[half], minlength=group.max() + 1)[group]
+            group[(times_seen < 2) & (group > 1)] = 0
+        seen = np.zeros((group.max() + 1, shape[1]))
         np.add.at(seen, (group[half], y[half]), 1)
         rest = seen.sum(axis=1, keepdims=True) - seen
-        said[~half] = (seen * rest.sum(axis=0) > rest * seen.sum(axis=0))[group[~half]]
-    return np.array([(said[y == k, k].mean() + 1 - said[y != k, k].mean()) / 2 for k in judged])
+        class_shares = seen.sum(axis=0) / seen.sum()
+        own = group[~half]
+        inside[~half] = (seen / seen.sum(axis=0).clip(min=1))[own]
+        outside[~half] = (rest / rest.sum(axis=0).clip(min=1))[own]
+        beyond_luck[~half] = (class_shares**seen < 1e-3)[own]
+    return inside, outside, beyond_luck

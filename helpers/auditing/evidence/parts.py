@@ -8,7 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import logit, ndtri
 
+from helpers._core.language import refusal
 from helpers.auditing.evidence.scores import Scores
+from helpers.auditing.inputs.anonymous import LEAST_ROWS_SHOWN, anonymous_parts
+from helpers.auditing.inputs.context import groups_among
 from helpers.metrics.segments import segment_table
 
 LEAST_ROWS = 10  # in each class, for a part to be judged
@@ -27,6 +30,7 @@ class Parts:
 
     column: Any
     table: pd.DataFrame
+    is_whole: bool  # whether every row is in a part of its own label, and that part was judged
 
     @property
     def weak(self) -> pd.DataFrame:
@@ -35,11 +39,8 @@ class Parts:
 
 def split(scores: Scores, columns: dict[Any, pd.Series], groups: pd.Series | None) -> list[Parts]:
     """Judge the parts of each column. The more there are, the clearer a weakness must be."""
-    data = scores.positive, scores.score
-    tables = {
-        name: segment_table(*data, column, threshold=scores.threshold, groups=groups)
-        for name, column in columns.items()
-    }
+    anonymous = {name: anonymous_parts(column) for name, column in columns.items()}
+    tables = {name: _table(scores, own.parts, groups) for name, own in anonymous.items()}
     judged = {
         name: _smaller_class(t["positive_rate"], t) >= LEAST_ROWS for name, t in tables.items()
     }
@@ -55,9 +56,25 @@ def split(scores: Scores, columns: dict[Any, pd.Series], groups: pd.Series | Non
                 ),
                 misjudged=_misjudged(table, z) if probabilities else False,
             ),
+            is_whole=bool(judged[name].all()) and not anonymous[name].has_pooled,
         )
         for name, table in tables.items()
     ]
+
+
+def _table(scores: Scores, parts: pd.Series, groups: pd.Series | None) -> pd.DataFrame:
+    """The `segment_table` of the parts that are large enough to be shown."""
+    rows = parts.notna().to_numpy()
+    if not rows.any():
+        raise refusal("There are under {n} rows.", n=LEAST_ROWS_SHOWN)
+    positive, by, among = scores.positive[rows], parts[rows], groups_among(groups, rows)
+    table = segment_table(
+        positive, scores.score[rows], by, threshold=scores.threshold, groups=among
+    )
+    if not scores.rule.follows_threshold:
+        decided = segment_table(positive, scores.rule.flagged[rows], by, groups=among)
+        table.update(decided.filter(regex="^(accuracy|precision|recall|specificity)"))
+    return table
 
 
 def _smaller_class(rate: pd.Series, table: pd.DataFrame) -> pd.Series:

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers._core.checks import reaches
 from helpers.auditing.evidence import related
 from helpers.auditing.evidence.attempts import Failed
 from helpers.auditing.evidence.scores import Scores
@@ -87,7 +86,7 @@ def shuffle(case: Case, associations: pd.DataFrame | Failed) -> Shuffles:
     return Shuffles(drops, list(groups.values()), len(rows))
 
 
-def share_out(case: Case, scores: Scores, n_examples: int = 3) -> Contributions:
+def share_out(case: Case, scores: Scores, n_examples: int) -> Contributions:
     """SHAP values, on as many rows as the model's route makes cheap, and some rows' reasons."""
     assert case.model is not None
     met, X = case.model, case.model.table
@@ -121,7 +120,7 @@ def _examples(
     places = case.y.index.get_indexer(rows.index)
     score, examples = scores.score[places], []
     for k in _telling_rows(score, scores.threshold, n_examples):
-        flagged, place = bool(reaches(score[k], scores.threshold)), places[k]
+        flagged, place = bool(scores.rule.flagged[places[k]]), places[k]
         sign, cells = 1 if flagged else -1, rows.iloc[[k]].astype(object).to_numpy()[0]
         pushes = sign * values.to_numpy()[k]
         names = list(map(str, rows))

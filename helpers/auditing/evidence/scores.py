@@ -6,13 +6,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers._core.checks import reaches
-from helpers._core.language import _, ngettext, refusal
-from helpers._core.numbers import percent, threshold_text, value_text
+from helpers._core.language import _, ngettext
+from helpers._core.numbers import threshold_text, value_text
+from helpers.auditing.evidence.calibration import Calibration, judge_calibration, standard_error
+from helpers.auditing.evidence.rules import Rule, are_probabilities, choose_rule
 from helpers.auditing.inputs.case import Case
-from helpers.metrics.calibration import calibration_table
-from helpers.metrics.intervals import metric_intervals, wilson_interval
+from helpers.metrics.areas import AREAS
+from helpers.metrics.intervals import Interval, metric_intervals, wilson_interval
 
+LEAST_ROWS = 10  # in the positive class and outside it, for an interval to be leant on
 _MOST_LEVELS = 4_000  # of the scores, for drawing curves
 
 
@@ -29,15 +31,16 @@ class Scores:
     coarse_score: NDArray[np.floating]  # for drawing curves
     are_probabilities: bool
     are_labels: bool
-    threshold: float
+    n_labels: int  # in the user's table, if they gave one score for it
+    rule: Rule
     costs: dict[str, float] | None
     grouped: bool  # whether the intervals resample groups
+    has_own_decisions: bool  # whether there is a model's `predict` to follow
     matrix: NDArray[np.int64]  # actual by predicted
     recalls: NDArray[np.floating]  # of each class, with their intervals
     lead: tuple[float, float]  # accuracy minus the majority baseline's, and its 95% margin
     intervals: pd.DataFrame
-    calibration: pd.DataFrame | None
-    miss: tuple[float, float] | None  # of the observed rates, and the most that is acceptable
+    calibration: Calibration | None
     notes: list[str]
     cautions: list[str]
 
@@ -49,36 +52,80 @@ class Scores:
     def counts(self) -> NDArray[np.int64]:
         return self.matrix.sum(axis=1)
 
+    @property
+    def threshold(self) -> float:
+        return self.rule.threshold
 
-def usual_threshold(costs: dict[str, float] | None) -> float:
-    """The break-even threshold of a probability. Without costs, both errors count the same."""
-    return costs["fp"] / (costs["fp"] + costs["fn"]) if costs else 0.5
+    @property
+    def judged(self) -> NDArray[np.bool_]:
+        """The rows on which a cost may be measured: all but those that chose the threshold."""
+        searched_on = self.rule.searched_on
+        return np.ones(len(self.score), dtype=bool) if searched_on is None else ~searched_on
+
+    @property
+    def auc(self) -> Interval:
+        return Interval.of(self.intervals, "roc_auc")
+
+    @property
+    def has_enough(self) -> bool:
+        """Whether there are enough positive rows, and other rows, to lean on an interval."""
+        return bool(np.bincount(self.positive, minlength=2).min() >= LEAST_ROWS)
+
+    @property
+    def are_inverted(self) -> bool:
+        return self.auc.value < 0.45 and self.auc.high < 0.5
+
+    @property
+    def are_near_perfect(self) -> bool:
+        return self.auc.value >= 0.99
+
+    @property
+    def are_miscalibrated(self) -> bool:
+        return self.calibration is not None and self.calibration.is_off
+
+    @property
+    def are_confidences(self) -> bool:
+        """Whether they look like max(p, 1 - p).
+
+        Such scores start at an even guess, overstate, and hold as many positives when low.
+        """
+        if not self.n_labels or not self.are_miscalibrated:
+            return False
+        score, rate, even = self.score, self.positive.mean(), 1 / self.n_labels
+        low_end = self.positive[score <= np.quantile(score, 0.25)]
+        return bool(
+            even - 0.005 <= score.min() < 0.75 < score.max()
+            and score.mean() > rate
+            and wilson_interval(low_end.sum(), len(low_end))[1] >= min(rate, even)
+        )
 
 
 def measure(case: Case, threshold: float | None, costs: dict[str, float] | None) -> Scores:
-    """Judge the scores at the threshold given, or else at the model's own, or at a usual one."""
+    """Judge the scores at the threshold given, or else at the one that `choose_rule` gives."""
     y, k, names = case.y.to_numpy(), len(case.classes), list(map(value_text, case.classes))
     positive, score, name = y == case.positive, case.scores[:, case.positive], names[case.positive]
-    are_probabilities = bool(score.min() >= 0 and score.max() <= 1)
+    groups = case.context.groups
     are_labels = bool(score.min() < score.max() and np.isin(score, (0, 1)).all())
-    threshold, cautions = _threshold(case, score, are_probabilities, threshold, costs)
-    flagged = reaches(score, threshold)
-    predicted = (
-        np.where(flagged, case.positive, 1 - case.positive)
-        if k == 2
-        else case.scores.argmax(axis=1)
-    )
+    calibration = judge_calibration(positive, score, groups) if are_probabilities(score) else None
+    calibrated = are_labels or (calibration is not None and not calibration.is_off)
+    rule = choose_rule(case, threshold, costs, calibrated)
+    if k == 2:
+        predicted = np.where(rule.flagged, case.positive, 1 - case.positive)
+    else:
+        predicted = case.scores.argmax(axis=1) if case.decisions is None else case.decisions
     matrix = np.bincount(y * k + predicted, minlength=k * k).reshape(k, k)
-    if absent := [names[j] for j in np.flatnonzero(matrix.sum(axis=1) == 0)]:
-        cautions += [
-            _("No held-out row is of the class {name!r}, so nothing is known about it.", name=label)
-            for label in absent
-        ]
+    cautions = _about(rule) + [
+        _("No held-out row is of the class {name!r}, so nothing is known about it.", name=names[j])
+        for j in np.flatnonzero(matrix.sum(axis=1) == 0)
+    ]
     gains = (predicted == y).astype(float) - (y == matrix.sum(axis=1).argmax())
-    (coarse, notes), groups = _coarsened(positive, score, flagged), case.context.groups
-    errors = positive - score.astype(float)
-    widening = _standard_error(errors, groups) / (_standard_error(errors, None) or 1)
-    calibration = calibration_table(positive, score) if are_probabilities else None
+    coarse, notes = _coarsened(positive, score, rule.flagged)
+    intervals = metric_intervals(
+        positive, score, threshold=rule.threshold, groups=groups, costs=costs
+    )
+    if not rule.follows_threshold:
+        decided = metric_intervals(positive, rule.flagged, groups=groups).drop(index=list(AREAS))
+        intervals.loc[decided.index] = decided
     return Scores(
         classes=list(map(str, case.classes)),
         names=names,
@@ -87,80 +134,65 @@ def measure(case: Case, threshold: float | None, costs: dict[str, float] | None)
         positive=positive,
         score=score,
         coarse_score=coarse,
-        are_probabilities=are_probabilities,
+        are_probabilities=calibration is not None,
         are_labels=are_labels,
-        threshold=threshold,
+        n_labels=case.n_labels,
+        rule=rule,
         costs=costs,
         grouped=groups is not None,
+        has_own_decisions=case.decisions is not None,
         matrix=matrix,
         recalls=_recalls(y, predicted, matrix, groups),
-        lead=(float(gains.mean()), 1.96 * _standard_error(gains, groups)),
-        intervals=metric_intervals(
-            positive, score, threshold=threshold, groups=groups, costs=costs
-        ),
+        lead=(float(gains.mean()), 1.96 * standard_error(gains, groups)),
+        intervals=intervals,
         calibration=calibration,
-        miss=None if calibration is None else _miss(calibration, positive.mean(), widening),
         notes=notes,
         cautions=cautions,
     )
 
 
-def _threshold(
-    case: Case,
-    score: NDArray[np.floating],
-    are_probabilities: bool,
-    given: float | None,
-    costs: dict[str, float] | None,
-) -> tuple[float, list[str]]:
-    if given is not None:
-        if are_probabilities and not 0 <= given <= 1:
-            raise refusal(
-                "The scores run from 0 to 1, and so must threshold, not {threshold}.",
-                threshold=given,
-            )
-        flagged = reaches(score, given)
-        other_scale = 0 < given < 1 and score.min() >= 0
-        if are_probabilities or (flagged.any() and not flagged.all() and not other_scale):
-            return given, []
-        return given, [
+def _about(rule: Rule) -> list[str]:
+    """Where the threshold comes from, unless that goes without saying."""
+    threshold = threshold_text(rule.threshold)
+    if not rule.follows_threshold:
+        return [
             _(
-                "The scores run from {low} to {high}, and the threshold is {threshold}, which "
-                "flags {share} of the rows. Check that it is on the same scale as the scores.",
-                low=threshold_text(score.min()),
-                high=threshold_text(score.max()),
-                threshold=threshold_text(given),
-                share=percent(flagged.mean()),
+                "The model's decisions do not follow a threshold on its scores. The errors counted "
+                "here are those of its decisions, and the curves are those of its scores."
             )
         ]
-    if case.threshold is not None:
-        return case.threshold, [
+    if rule.origin == "own" or (rule.origin == "usual" and rule.threshold != 0.5):
+        return [_("The threshold is the model's own, {threshold}.", threshold=threshold)]
+    if rule.origin == "break_even":
+        return [
             _(
-                "The threshold is the model's own, {threshold}.",
-                threshold=threshold_text(case.threshold),
+                "The threshold is the break-even point of your costs, {threshold}.",
+                threshold=threshold,
             )
         ]
-    if are_probabilities:
-        usual = usual_threshold(costs)
-        told = _(
-            "The threshold is the break-even point of your costs, {threshold}.",
-            threshold=threshold_text(usual),
-        )
-        return usual, [told] if costs else []
-    levels, ties = np.unique(score, return_counts=True)
-    n_positives, reached = (case.y == case.positive).sum(), ties[::-1].cumsum()[::-1]
-    nearest = np.abs(reached - n_positives).argmin()
-    return float(levels[nearest]), [
-        ngettext(
-            "The scores are not between 0 and 1, so the threshold is {threshold}. It flags {n} "
-            "row, the nearest possible to the number of positives. Set another with "
-            "{option.threshold}.",
-            "The scores are not between 0 and 1, so the threshold is {threshold}. It flags {n:,} "
-            "rows, the nearest possible to the number of positives. Set another with "
-            "{option.threshold}.",
-            int(reached[nearest]),
-            threshold=threshold_text(levels[nearest]),
-        )
-    ]
+    if rule.searched_on is not None:
+        return [
+            _(
+                "The scores are not calibrated probabilities, so the threshold, {threshold}, is "
+                "the cheapest on {searched:,} of the rows. Costs are measured on the other "
+                "{rest:,}.",
+                threshold=threshold,
+                searched=rule.searched_on.sum(),
+                rest=(~rule.searched_on).sum(),
+            )
+        ]
+    if rule.origin == "count":
+        return [
+            ngettext(
+                "The scores are not between 0 and 1, so the threshold is {threshold}. It flags {n} "
+                "row, the nearest possible to the number of positives.",
+                "The scores are not between 0 and 1, so the threshold is {threshold}. It flags "
+                "{n:,} rows, the nearest possible to the number of positives.",
+                int(rule.flagged.sum()),
+                threshold=threshold,
+            )
+        ]
+    return []
 
 
 def _coarsened(
@@ -177,13 +209,6 @@ def _coarsened(
     return levels[levels.searchsorted(score, side="right") - 1], [note]
 
 
-def _standard_error(values: NDArray[np.floating], groups: pd.Series | None) -> float:
-    """That of the mean of some values. With groups, it is never less than without."""
-    gaps = values - values.mean()
-    totals = gaps if groups is None else np.bincount(pd.factorize(groups)[0], gaps)
-    return float(max(np.linalg.norm(gaps), np.linalg.norm(totals)) / len(values))
-
-
 def _recalls(y: NDArray, predicted: NDArray, matrix: NDArray, groups: pd.Series | None) -> NDArray:
     """Each class's recall, with the ends of its interval."""
     found, rows = np.diag(matrix), matrix.sum(axis=1)
@@ -194,10 +219,3 @@ def _recalls(y: NDArray, predicted: NDArray, matrix: NDArray, groups: pd.Series 
     return np.array(
         [table.loc["recall", ["value", "low", "high"]] for table in tables], dtype=float
     )
-
-
-def _miss(bins: pd.DataFrame, rate: float, widening: float) -> tuple[float, float]:
-    rows, predicted = bins["rows"].to_numpy(), bins["predicted"].to_numpy(dtype=float).clip(0, 1)
-    honest = np.random.default_rng(0).binomial(rows, predicted, (2000, len(bins))) / rows
-    gap, *by_luck = np.abs(np.vstack([bins["observed"], honest]) - predicted) @ rows / rows.sum()
-    return gap, max(min(0.03, min(rate, 1 - rate) / 4), widening * np.quantile(by_luck, 0.995))

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import ks_2samp
 
+from helpers.auditing.inputs.anonymous import LEAST_ROWS_SHOWN
 from helpers.auditing.inputs.columns import MOST_ROWS, as_numbers, is_date, is_quantity
 
 LEAST_DISTANCE = 0.2
@@ -44,7 +45,7 @@ def measure_shifts(X: pd.DataFrame, train: pd.DataFrame, groups: pd.Series | Non
         blanks = before.isna().mean(), after.isna().mean()
         yield Change("blank", None, *blanks, *judged(abs(blanks[1] - blanks[0])))
         before, after = before.dropna(), after.dropna()
-        if before.empty or after.empty:
+        if min(len(before), len(after)) < LEAST_ROWS_SHOWN:
             return
         if is_quantity(before) and is_quantity(after):
             before, after = as_numbers(before), as_numbers(after)
@@ -65,7 +66,9 @@ def _shares(before: pd.Series, after: pd.Series) -> pd.DataFrame:
     """The shares of the commonest labels on each side. The rare ones count as one."""
     sides = {"before": before.astype("str"), "after": after.astype("str")}
     shares = pd.DataFrame({k: s.value_counts(normalize=True) for k, s in sides.items()}).fillna(0)
-    common = shares.loc[shares.sum(axis="columns").nlargest(_MOST_LABELS).index]
+    rows = shares["before"] * len(before) + shares["after"] * len(after)
+    shown = shares[rows.round() >= LEAST_ROWS_SHOWN]
+    common = shown.loc[shown.sum(axis="columns").nlargest(_MOST_LABELS).index]
     if len(common) < len(shares):
         common.loc["…"] = 1 - common.sum()
     return common

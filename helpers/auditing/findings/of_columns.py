@@ -10,15 +10,18 @@ from helpers.auditing.evidence.leaks import LEAST_ROWS, Leak
 from helpers.auditing.evidence.related import clusters
 from helpers.auditing.findings.outcomes import (
     CLEAR,
+    NotAsked,
+    NotGiven,
     Outcome,
     Unchecked,
     clear_for_positive,
     features_of,
     needs_rows,
 )
-from helpers.auditing.inputs.columns import LEAST_ROWS_TO_NAME, MOST_COLUMNS, too_many_twins
+from helpers.auditing.inputs.columns import LEAST_ROWS_TO_NAME, LEAST_TWINS, MOST_COLUMNS
 
 _MOST_TOLD = 5
+_NEARLY_ALL = 0.85  # of the model's lead over chance, in ROC AUC
 
 
 def _told(leak: Leak, evidence: Evidence) -> str:
@@ -37,6 +40,18 @@ def _told(leak: Leak, evidence: Evidence) -> str:
             "{column!r} is blank for {share} of the class {name!r}, and hardly ever otherwise.",
             **facts,
         )
+    if leak.way in ("marks", "marks_some"):
+        return _(
+            "Some values of {column!r} come in {share} of the class {name!r}, and hardly ever "
+            "otherwise.",
+            **facts,
+        )
+    if leak.way == "strong":
+        return _(
+            "{column!r} does nearly all the work: by itself, it gives a ROC AUC of {auc}.",
+            column=leak.column,
+            auc=short(leak.strength),
+        )
     return _(
         "{column!r} alone tells the class {name!r} from the rest, with a balanced accuracy of "
         "{share}.",
@@ -44,10 +59,25 @@ def _told(leak: Leak, evidence: Evidence) -> str:
     )
 
 
+def suspects(evidence: Evidence) -> list[Leak]:
+    """The columns that the model uses, and of which one must ask whether they are known in time."""
+    features = evidence.features
+    if features is None or isinstance(features.leaks, Failed):
+        return []
+    lead = evidence.scores.auc.value - 0.5
+    return [
+        leak
+        for leak in features.leaks
+        if leak.column not in features.unused
+        and (leak.way != "strong" or leak.strength - 0.5 >= _NEARLY_ALL * lead)
+    ]
+
+
 def leak(evidence: Evidence) -> Outcome:
     features = features_of(evidence)
-    leaks = [leak for leak in got(features.leaks) if leak.column not in features.unused]
-    unused = [leak.column for leak in got(features.leaks) if leak.column in features.unused]
+    plain = [leak for leak in got(features.leaks) if leak.is_plain]
+    leaks = [leak for leak in plain if leak.column not in features.unused]
+    unused = [leak.column for leak in plain if leak.column in features.unused]
     remark = _(
         "The model does not use {columns}, which would give the target away. Keep it so.",
         columns=listing(unused),
@@ -74,9 +104,20 @@ def leak(evidence: Evidence) -> Outcome:
     )
     if sentences := [name for name in features.sentences if name not in features.unused]:
         limits.append(_("The words of {columns} were not read.", columns=listing(sentences)))
+    doubts = suspects(evidence)[:_MOST_TOLD]
+    told = [_told(leak, evidence) for leak in doubts]
+    if doubts:
+        told.append(
+            _(
+                "That is no fault if the value is known at the moment of prediction, which the "
+                "audit cannot tell."
+            )
+        )
     if unused:
-        return Outcome("remark", " ".join([remark, *limits]))
-    return Outcome("partial", " ".join(limits)) if limits else CLEAR
+        told.append(remark)
+    if limits or any(leak.way == "marks_some" for leak in doubts):
+        return Outcome("partial", " ".join([*told, *limits]))
+    return Outcome("remark", " ".join(told)) if told else CLEAR
 
 
 def _described(damage: Damage) -> str:
@@ -103,9 +144,9 @@ def _described(damage: Damage) -> str:
     }[damage.way]
 
 
-def broken_input(evidence: Evidence) -> Outcome | None:
+def broken_input(evidence: Evidence) -> Outcome:
     if evidence.kind == "table":  # both sides of its split come from one table
-        return None
+        raise NotAsked(_("It needs the model and its training rows."))
     if damage := got(features_of(evidence).damage):
         told = [_described(item) for item in damage[:_MOST_TOLD]]
         if more := [item.column for item in damage[_MOST_TOLD:]]:
@@ -113,7 +154,7 @@ def broken_input(evidence: Evidence) -> Outcome | None:
         advice = _("Check how the held-out rows were prepared before you judge the model by them.")
         return Outcome("found", " ".join([*told, advice]))
     if not evidence.has_training_rows:
-        raise Unchecked(_("It needs the training rows."))
+        raise NotGiven(_("It needs the training rows."))
     needs_rows(evidence)
     return CLEAR
 
@@ -121,18 +162,18 @@ def broken_input(evidence: Evidence) -> Outcome | None:
 def overfitting(evidence: Evidence) -> Outcome:
     features = evidence.features
     if features is None or (train_auc := got(features.train_auc)) is None:
-        raise Unchecked(_("It needs the model and its training rows."))
+        raise NotGiven(_("It needs the model and its training rows."))
     if not isinstance(features.damage, Failed) and features.damage:
         raise Unchecked(_("It needs held-out rows that are prepared like the training rows."))
     needs_rows(evidence)
-    auc = evidence.scores.intervals.loc["roc_auc"]
-    if train_auc <= auc["high"] + 0.05:
+    auc = evidence.scores.auc
+    if train_auc <= auc.high + 0.05:
         return clear_for_positive(evidence)
     text = _(
         "The ROC AUC is {train} on the training rows and {test} on held-out rows. The model has "
         "memorised details that do not carry over, and its explanations will show them too.",
         train=short(train_auc),
-        test=short(auc["value"]),
+        test=short(auc.value),
     )
     if evidence.periods:
         text += " " + _(
@@ -181,14 +222,16 @@ def identifier(evidence: Evidence) -> Outcome:
 
 def duplicates(evidence: Evidence) -> Outcome:
     if not evidence.has_training_rows:
-        raise Unchecked(_("It needs the training rows."))
+        raise NotGiven(_("It needs the training rows."))
     if evidence.twins is None:
         raise Unchecked(_("It needs a column that is not an identifier."))
-    share, coincidence = evidence.twins
-    if not too_many_twins(share, coincidence):
-        if share < 0.03:
+    share, column = evidence.twins.share, evidence.twins.column
+    if not evidence.twins.too_many:
+        if share < LEAST_TWINS:
             return CLEAR
         raise Unchecked(_("The columns take so few values that many rows are identical by chance."))
+    if column is not None:
+        return Outcome("found", _repeated_text(evidence, column, share))
     if evidence.split == "random":
         return Outcome(
             "found",
@@ -206,6 +249,23 @@ def duplicates(evidence: Evidence) -> Outcome:
             "model's memory. Split again, keeping identical rows on one side.",
             share=percent(share),
         ),
+    )
+
+
+def _repeated_text(evidence: Evidence, column: object, share: float) -> str:
+    if evidence.split == "random":
+        return _(
+            "With a plain random split, {share} of the held-out rows would have the same text in "
+            "{column!r} as a training row. This audit keeps such rows on one side. Do the same in "
+            "your own split.",
+            share=percent(share),
+            column=column,
+        )
+    return _(
+        "{share} of the held-out rows have the same text in {column!r} as a training row, so they "
+        "test the model's memory. Split again, keeping such rows on one side.",
+        share=percent(share),
+        column=column,
     )
 
 

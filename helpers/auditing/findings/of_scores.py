@@ -1,49 +1,30 @@
 """The faults that labels and scores can show."""
 
-import numpy as np
-
 from helpers._core.language import _, ngettext
 from helpers._core.numbers import percent, short, threshold_text
 from helpers.auditing.evidence import Evidence
 from helpers.auditing.findings.outcomes import (
     CLEAR,
+    NotAsked,
+    NotGiven,
     Outcome,
     Unchecked,
     clear_for_positive,
-    has_enough,
     needs_rows,
 )
 from helpers.metrics.intervals import wilson_interval
 
 
-def _is_miscalibrated(evidence: Evidence) -> bool:
-    return evidence.scores.miss is not None and evidence.scores.miss[0] > evidence.scores.miss[1]
-
-
-def _is_confidence(evidence: Evidence) -> bool:
-    """Whether scores start at an even guess, overstate, and hold as many positives when low."""
-    scores = evidence.scores
-    if not evidence.n_labels or not _is_miscalibrated(evidence):
-        return False
-    score, rate, even = scores.score, scores.positive.mean(), 1 / evidence.n_labels
-    low_end = scores.positive[score <= np.quantile(score, 0.25)]
-    return bool(
-        even - 0.005 <= score.min() < 0.75 < score.max()
-        and score.mean() > rate
-        and wilson_interval(low_end.sum(), len(low_end))[1] >= min(rate, even)
-    )
-
-
 def _needs_class_scores(evidence: Evidence) -> None:
-    if _is_confidence(evidence):
+    if evidence.scores.are_confidences:
         raise Unchecked(_("It needs the scores of the positive class."))
 
 
-def confidence(evidence: Evidence) -> Outcome | None:
-    if not evidence.n_labels or not evidence.scores.are_probabilities:
-        return None
-    if not _is_confidence(evidence):
-        if evidence.scores.score.min() >= 1 / evidence.n_labels:
+def confidence(evidence: Evidence) -> Outcome:
+    if not evidence.scores.n_labels or not evidence.scores.are_probabilities:
+        raise NotAsked(_("It needs one column of scores between 0 and 1."))
+    if not evidence.scores.are_confidences:
+        if evidence.scores.score.min() >= 1 / evidence.scores.n_labels:
             needs_rows(evidence)
         return CLEAR
     return Outcome(
@@ -82,14 +63,19 @@ def majority(evidence: Evidence) -> Outcome:
             "{accuracy} of the time, which is not clearly better.",
             **facts,
         )
-    if not has_enough(evidence):
+    if not scores.has_enough:
         return Outcome("found", text)
-    if not scores.intervals.loc["roc_auc", "low"] > 0.5:
+    if not scores.auc.low > 0.5:
         return Outcome(
             "found",
             text + " " + _("Its scores do not rank the rows clearly better than chance either."),
         )
-    if scores.binary and scores.threshold != 0.5 and not scores.are_labels:
+    if (
+        scores.binary
+        and scores.threshold != 0.5
+        and scores.rule.origin != "usual"
+        and not scores.are_labels
+    ):
         return Outcome(
             "remark",
             _(
@@ -105,15 +91,14 @@ def majority(evidence: Evidence) -> Outcome:
         "by recall, precision or costs."
     )
     # Calibrated scores already get the best accuracy that their ranking allows.
-    honest = scores.are_probabilities and not _is_miscalibrated(evidence)
+    honest = scores.are_probabilities and not scores.are_miscalibrated
     return Outcome("remark" if honest else "found", f"{text} {advice}")
 
 
 def too_good(evidence: Evidence) -> Outcome:
     _needs_class_scores(evidence)
     needs_rows(evidence)
-    auc = evidence.scores.intervals.loc["roc_auc", "value"]
-    if auc < 0.99:
+    if not evidence.scores.are_near_perfect:
         return clear_for_positive(evidence)
     return Outcome(
         "found",
@@ -122,7 +107,7 @@ def too_good(evidence: Evidence) -> Outcome:
             "it, make sure that the model was not fitted on these rows, and that no column was "
             "filled in after the outcome.",
             name=evidence.scores.class_names[1],
-            auc=short(auc, 3),
+            auc=short(evidence.scores.auc.value, 3),
         ),
     )
 
@@ -142,14 +127,13 @@ def hard_labels(evidence: Evidence) -> Outcome:
 def inverted(evidence: Evidence) -> Outcome:
     _needs_class_scores(evidence)
     needs_rows(evidence)
-    auc = evidence.scores.intervals.loc["roc_auc"]
-    if not (auc["value"] < 0.45 and auc["high"] < 0.5):
+    if not evidence.scores.are_inverted:
         return clear_for_positive(evidence)
     text = _(
         "Rows of the class {name!r} tend to get the lower scores: the ROC AUC is {auc}, where "
         "chance gives 0.5.",
         name=evidence.scores.class_names[1],
-        auc=short(auc["value"]),
+        auc=short(evidence.scores.auc.value),
     )
     if evidence.kind == "scores":
         advice = _("These are probably the other class's scores.")
@@ -161,24 +145,25 @@ def inverted(evidence: Evidence) -> Outcome:
 def miscalibrated(evidence: Evidence) -> Outcome:
     _needs_class_scores(evidence)
     scores = evidence.scores
-    if scores.calibration is None or scores.miss is None:
-        raise Unchecked(_("The scores are not between 0 and 1."))
+    if scores.calibration is None:
+        raise NotGiven(_("The scores are not between 0 and 1."))
     if scores.are_labels:
         raise Unchecked(_("It needs scores other than 0 and 1."))
-    if not _is_miscalibrated(evidence):
+    if not scores.are_miscalibrated:
         needs_rows(evidence)
         return clear_for_positive(evidence)
-    bins = scores.calibration
+    bins = scores.calibration.bins
     worst = bins.loc[((bins["observed"] - bins["predicted"]).abs() * bins["rows"] ** 0.5).idxmax()]
+    digits = 1 if abs(worst["observed"] - worst["predicted"]) < 0.03 else 0
     return Outcome(
         "found",
         _(
             "The scores miss the observed rates by {gap} points on average. Among rows scored "
             "about {predicted}, {observed} are {name!r}. Recalibrate before you read the scores as "
             "probabilities.",
-            gap=short(100 * scores.miss[0], 1),
-            predicted=percent(worst["predicted"]),
-            observed=percent(worst["observed"]),
+            gap=short(100 * scores.calibration.gap, 1),
+            predicted=percent(worst["predicted"], digits),
+            observed=percent(worst["observed"], digits),
             name=scores.class_names[1],
         ),
     )

@@ -1,4 +1,4 @@
-"""The faults that show only in use: in a segment, over time, on new inputs, against a rival."""
+"""The faults that show only in use: in a segment, over time, in money, on new inputs."""
 
 from typing import Any
 
@@ -7,16 +7,20 @@ from helpers._core.language import _
 from helpers._core.numbers import interval, percent, short, threshold_text, value_text
 from helpers.auditing.evidence import Evidence
 from helpers.auditing.evidence.attempts import Failed, got
-from helpers.auditing.evidence.decisions import Costs
+from helpers.auditing.evidence.costs import Costs
 from helpers.auditing.evidence.parts import LEAST_ROWS, Parts
 from helpers.auditing.findings.outcomes import (
     CLEAR,
+    NotAsked,
+    NotGiven,
     Outcome,
     Unchecked,
     clear_for_positive,
     features_of,
     needs_rows,
 )
+from helpers.auditing.inputs.case import Drift
+from helpers.metrics.intervals import Interval
 
 _MOST_TOLD = 4
 
@@ -52,106 +56,95 @@ def _judge(evidence: Evidence, splits: list[Parts], advice: str) -> Outcome:
         return Outcome("found", " ".join([*told, advice]))
     if all(parts.table["judged"].sum() < 2 for parts in splits):
         raise Unchecked(_("It needs two parts with {n} rows of each class.", n=LEAST_ROWS))
-    if small := [parts.column for parts in splits if not parts.table["judged"].all()]:
+    if small := [parts.column for parts in splits if not parts.is_whole]:
         text = _("Some values of {columns} have too few rows to judge.", columns=listing(small))
         return Outcome("partial", text)
     return clear_for_positive(evidence)
 
 
-def weak_segment(evidence: Evidence) -> Outcome | None:
+def weak_segment(evidence: Evidence) -> Outcome:
     if not (splits := got(evidence.segments)):
-        return None
+        raise NotAsked(_("It needs columns of segments, in {option.by}."))
     advice = _("Find the cause, or do not use the model there.")
     return _judge(evidence, splits, advice)
 
 
-def unstable(evidence: Evidence) -> Outcome | None:
-    if not (splits := got(evidence.periods)):
-        return None
+def unstable(evidence: Evidence) -> Outcome:
     advice = _("The model's quality changes over time, so measure it again while it is in use.")
-    return _judge(evidence, splits, advice)
+    if worse := [drift for drift in evidence.drifts if drift.clearly_worse]:
+        return Outcome("found", f"{drifted(evidence, worse[0])} {advice}")
+    if splits := got(evidence.periods):
+        return _judge(evidence, splits, advice)
+    if not evidence.drifts:
+        raise NotAsked(_("It needs the date of each row, in {option.time}."))
+    if untried := [drift.column for drift in evidence.drifts if drift.latest is None]:
+        raise Unchecked(
+            _("The latest rows by {columns} could not be tried.", columns=listing(untried))
+        )
+    tried = listing(drift.column for drift in evidence.drifts)
+    text = _("The latest quarter of the rows, by {columns}, is not clearly worse.", columns=tried)
+    return Outcome("partial", text, lacks_input=True)
 
 
-def _verdict(high: float) -> str:
-    if high < 0:
+def drifted(evidence: Evidence, drift: Drift) -> str:
+    """How much worse the latest rows are, in a sentence."""
+    assert drift.latest is not None
+    assert drift.usual is not None
+    value, low, high = interval(*drift.latest)
+    facts = {"column": drift.column, "value": value, "low": low, "high": high}
+    if evidence.kind == "table":
+        return _(
+            "On the latest quarter of the rows, by {column!r}, the ROC AUC is {value} (95% "
+            "interval: {low} to {high}). A random split would flatter the model, with {usual}.",
+            usual=short(drift.usual.value),
+            **facts,
+        )
+    return _(
+        "On the latest quarter of the rows, by {column!r}, the ROC AUC is {value} (95% interval: "
+        "{low} to {high}). On the earlier rows it was {usual}.",
+        usual=short(drift.usual.value),
+        **facts,
+    )
+
+
+def better_or_not(gain: Interval) -> str:
+    """What to conclude from a gain whose interval does not lie above zero."""
+    if gain.high < 0:
         return _("So it is clearly worse.")
     return _("The interval reaches zero, so these rows do not show that it is better.")
 
 
-def _unsigned(value: float, low: float, high: float) -> dict[str, str]:
-    """A gain and its interval or, if it is negative, the loss and its interval."""
-    numbers = (value, low, high) if value >= 0 else (-value, -high, -low)
-    return {end: short(n, 3) for end, n in zip(("value", "low", "high"), numbers, strict=True)}
+def unsigned(gain: Interval) -> dict[str, str]:
+    """The texts of a gain and its interval or, if it is negative, of the loss and its interval."""
+    shown = gain if gain.value >= 0 else gain.negated()
+    return {end: short(number, 3) for end, number in shown._asdict().items()}
 
 
-def no_saving(evidence: Evidence) -> Outcome | None:
+def no_saving(evidence: Evidence) -> Outcome:
     if (costs := got(evidence.costs)) is None:
-        return None
+        raise NotAsked(_("It needs the costs of the errors, in {option.costs}."))
     needs_rows(evidence)
-    if costs.saving.low > 0:
+    gain = costs.saving.gain
+    if gain.low > 0:
         return clear_for_positive(evidence)
     advice = _(
         "That is at the threshold {threshold}: see the section on costs before you try another.",
         threshold=threshold_text(costs.saving.threshold),
     )
-    return Outcome("found", f"{saved(costs)} {_verdict(costs.saving.high)} {advice}")
+    title = _("Clearly more costly than using no model") if gain.high < 0 else None
+    return Outcome("found", f"{saved(costs)} {better_or_not(gain)} {advice}", title)
 
 
 def saved(costs: Costs) -> str:
     """The difference from the cheaper rule without a model, in a sentence."""
-    facts = _unsigned(costs.saving.value, costs.saving.low, costs.saving.high)
+    facts = unsigned(costs.saving.gain)
     if costs.flag_all < costs.flag_nobody:
-        if costs.saving.value < 0:
+        if costs.saving.gain.value < 0:
             return _("It costs {value} more per row than flagging all ({low} to {high}).", **facts)
         return _("Over flagging all, it saves {value} per row ({low} to {high}).", **facts)
-    if costs.saving.value < 0:
+    if costs.saving.gain.value < 0:
         return _("It costs {value} more per row than flagging nobody ({low} to {high}).", **facts)
     return _("Over flagging nobody, it saves {value} per row ({low} to {high}).", **facts)
-
-
-def no_gain(evidence: Evidence) -> Outcome | None:
-    if (comparison := got(evidence.comparison)) is None:
-        return None
-    needs_rows(evidence)
-    if comparison.gain[1] > 0:
-        return clear_for_positive(evidence)
-    return Outcome("found", f"{compared(evidence)} {_verdict(comparison.gain[2])}")
-
-
-def compared(evidence: Evidence) -> str:
-    """The deciding difference from the model to beat, in a sentence."""
-    comparison = got(evidence.comparison)
-    assert comparison is not None
-    row, loses = comparison.table.loc[comparison.deciding], comparison.gain[0] < 0
-    facts = {
-        "name": comparison.name,
-        "ours": short(row["second"], 3),
-        "theirs": short(row["first"], 3),
-        **_unsigned(*comparison.gain),
-    }
-    if comparison.deciding == "cost" and loses:
-        return _(
-            "Its errors cost {ours} per row, and those of {name!r} cost {theirs}: an extra cost of "
-            "{value} ({low} to {high}).",
-            **facts,
-        )
-    if comparison.deciding == "cost":
-        return _(
-            "Its errors cost {ours} per row, and those of {name!r} cost {theirs}: a saving of "
-            "{value} ({low} to {high}).",
-            **facts,
-        )
-    if loses:
-        return _(
-            "Its ROC AUC is {ours}, and that of {name!r} is {theirs}: a loss of {value} ({low} to "
-            "{high}).",
-            **facts,
-        )
-    return _(
-        "Its ROC AUC is {ours}, and that of {name!r} is {theirs}: a gain of {value} ({low} to "
-        "{high}).",
-        **facts,
-    )
 
 
 def moved(row: Any) -> str:
@@ -168,11 +161,11 @@ def moved(row: Any) -> str:
     return _("the share of blanks goes from {before} to {after}", **shares)
 
 
-def shift(evidence: Evidence) -> Outcome | None:
+def shift(evidence: Evidence) -> Outcome:
     if evidence.features is None or evidence.split == "random":
-        return None
+        raise NotAsked(_("It needs the training rows, or a table that is split by time or group."))
     if (shifts := got(features_of(evidence).shifts)) is None:
-        raise Unchecked(_("It needs the training rows."))
+        raise NotGiven(_("It needs the training rows."))
     damage = evidence.features.damage
     broken = [] if isinstance(damage, Failed) else [item.column for item in damage]
     if (shifted := shifts[shifts["shifted"] & ~shifts.index.isin(broken)]).empty:

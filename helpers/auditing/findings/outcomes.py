@@ -8,7 +8,8 @@ from helpers.auditing.evidence import Evidence
 from helpers.auditing.evidence.features import Features
 
 # "remark" is true and worth saying, but no fault. "partial" found nothing in what it could look at.
-Status = Literal["found", "remark", "clear", "partial", "unchecked"]
+# "not_asked" is about something that the audit was not given, such as costs, and is never shown.
+Status = Literal["found", "remark", "clear", "partial", "unchecked", "not_asked"]
 
 
 class Outcome(NamedTuple):
@@ -16,6 +17,8 @@ class Outcome(NamedTuple):
 
     status: Status
     text: str = ""
+    title: str | None = None  # in place of the finding's usual one
+    lacks_input: bool = False  # whether only another input, and not more rows, would complete it
 
 
 CLEAR = Outcome("clear")
@@ -31,28 +34,31 @@ class Finding:
     lesson: str
     status: Status
     text: str
+    lacks_input: bool
 
 
 class Unchecked(Exception):
-    """A check lacks what it needs."""
+    """A check cannot be made on these rows."""
+
+
+class NotGiven(Exception):
+    """A check needs an input that the user has not given, such as the training rows."""
+
+
+class NotAsked(Exception):
+    """A check is about something that is no part of this audit, such as a model to beat."""
 
 
 def features_of(evidence: Evidence) -> Features:
     """The study of the columns, for a check that needs it."""
     if evidence.features is None:
-        raise Unchecked(_("It needs the features."))
+        raise NotGiven(_("It needs the features."))
     return evidence.features
-
-
-def has_enough(evidence: Evidence) -> bool:
-    """Whether both sides have the ten rows that an interval needs to be leant on."""
-    positive = evidence.scores.positive
-    return bool(min(positive.sum(), (~positive).sum()) >= 10)
 
 
 def needs_rows(evidence: Evidence) -> None:
     """Give up a check that rests on an interval, if there are too few rows for one."""
-    if not has_enough(evidence):
+    if not evidence.scores.has_enough:
         raise Unchecked(_("It needs ten held-out rows in the positive class, and ten outside it."))
 
 

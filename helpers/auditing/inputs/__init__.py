@@ -8,13 +8,16 @@ import pandas as pd
 
 from helpers._core.adapter import Adapter
 from helpers._core.language import _, refusal, wrong_type
+from helpers.auditing.inputs import left_out, unread
 from helpers.auditing.inputs.case import Case, without_warnings
-from helpers.auditing.inputs.context import Asked, with_context
+from helpers.auditing.inputs.columns import repeated_keys
+from helpers.auditing.inputs.context import Asked, own_decisions, with_context
+from helpers.auditing.inputs.drift import tried_on_latest_rows
 from helpers.auditing.inputs.from_model import from_model
 from helpers.auditing.inputs.from_scores import from_scores
 from helpers.auditing.inputs.from_table import from_table
-from helpers.auditing.inputs.labels import find_column, without_blanks
-from helpers.auditing.inputs.loading import load, load_for, needed_columns
+from helpers.auditing.inputs.labels import find_column, is_yes_or_no, without_blanks
+from helpers.auditing.inputs.loading import Loaded, load, load_for, needed_columns
 from helpers.auditing.inputs.times import as_times
 
 
@@ -50,34 +53,85 @@ def make_case(
             "columns that are not needed are ignored; to do without a feature, refit."
         )
 
+    adapter = training = None
     if model is None:
         loaded = load(data, needed_columns(target, scores, dropped, asked.columns))
     else:
         adapter = Adapter(model)
         adapter.require_probabilities()
         loaded = load_for(adapter, data, target, asked.columns)
+        training = None if train is None else load_for(adapter, train, target, asked.columns)
     target = find_column(target, loaded.table)
     asked = asked.found_in(loaded.table, target)
-    table, left_out = without_blanks(loaded.table, asked.no_features)
-    loaded, rows = replace(loaded, table=table), None
-    scores, dropped = ([find_column(name, table) for name in names] for names in (scores, dropped))
-    if scores:
-        case = from_scores(table, target, scores, positive)
-    elif model is not None:
-        step(_("Scoring the rows"))
-        rows = None if train is None else load_for(adapter, train, target, asked.columns)
-        case = from_model(loaded, target, adapter, rows, positive, asked.columns)
-    elif target in dropped:
+    scores = [find_column(name, loaded.table) for name in scores]
+    dropped = [find_column(name, loaded.table) for name in dropped]
+    if target in dropped:
         raise refusal("{name!r} is the target: it cannot be dropped.", name=target)
-    else:
-        step(_("Fitting a reference model"))
-        times = None if asked.time is None else as_times(table[asked.time])
-        groups = None if asked.group is None else table[asked.group]
-        features = table.drop(columns=[*dropped, *asked.no_features])
-        case = from_table(features, target, positive, times, groups)
-    used = [target, *asked.columns, *([] if case.studied is None else case.studied[0])]
-    cautions = [*case.cautions, *left_out, *loaded.cautions(list(dict.fromkeys(used)))]
-    return with_context(replace(case, cautions=cautions), asked, loaded, rows, data, target)
+
+    guessed_group = False
+    if model is None and not scores and asked.time is None and asked.group is None:
+        keys = repeated_keys(unread.table_with(loaded, dropped).drop(columns=target))
+        if keys:
+            loaded = replace(loaded, table=unread.table_with(loaded, keys[:1]))
+            asked = replace(asked, group=keys[0])
+            guessed_group = True
+
+    def case_of(asked: Asked, loaded: Loaded) -> Case:
+        table, cautions = without_blanks(loaded.table, asked.no_features)
+        kept = replace(loaded, table=table)
+        if scores:
+            case = from_scores(table, target, scores, positive)
+        elif adapter is not None:
+            step(_("Scoring the rows"))
+            case = from_model(kept, target, adapter, training, positive, asked.columns)
+        else:
+            step(_("Fitting a reference model"))
+            times = None if asked.time is None else as_times(table[asked.time])
+            groups = None if asked.group is None else table[asked.group]
+            features = table.drop(columns=[*dropped, *asked.no_features])
+            case = from_table(features, target, positive, times, groups)
+        if guessed_group and case.split == "group":
+            cautions.append(
+                _(
+                    "Rows that share a {name!r} were kept on one side of the split.",
+                    name=asked.group,
+                )
+            )
+        used = [target, *asked.columns, *([] if case.studied is None else case.studied[0])]
+        case = replace(
+            case,
+            cautions=[*case.cautions, *cautions, *kept.cautions(list(dict.fromkeys(used)))],
+            decisions=own_decisions(case),
+            positive_is_guessed=positive is None and not is_yes_or_no(case.classes),
+            left_out=_left_out(loaded, target, [*scores, *asked.no_features], asked.by),
+        )
+        return with_context(case, asked, kept, training, data, target)
+
+    case = case_of(asked, loaded)
+    if asked.time is not None:
+        return case
+    dates = unread.dates_in(loaded, [target, *scores])
+
+    def in_time(name: Any) -> Case:
+        table = loaded.table.copy(deep=False)
+        if table[name].isna().all():  # it was not needed, and so not read
+            table[name] = dates[name]
+        return case_of(replace(asked, time=name), replace(loaded, table=table))
+
+    return tried_on_latest_rows(case, dates, in_time)
+
+
+def _left_out(
+    loaded: Loaded, target: Any, needed: list[Any], by: list[Any]
+) -> list[left_out.LeftOut]:
+    """The rows that lack a value which the audit needs, column by column."""
+    blanks = left_out.blank_rows(loaded.table, target, needed)
+    if not blanks:
+        return []
+    # Of columns that tell equally well where the blanks are, the user's segments come first.
+    names = list(dict.fromkeys([*by, *loaded.table]))
+    table = unread.table_with(loaded, names)[names]
+    return [left_out.describe(blank, table, name, name == target) for name, blank in blanks.items()]
 
 
 def _names(given: Any) -> list[Any]:

@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 
 from helpers._core.adapter import ColumnOrderWarning, Meeting
 from helpers._core.checks import FewRowsWarning
-from helpers.auditing.inputs.columns import plain
+from helpers.auditing.inputs.columns import Twins, plain
+from helpers.auditing.inputs.left_out import LeftOut
+from helpers.metrics.intervals import Interval
 
 
 @contextmanager
@@ -31,6 +33,22 @@ class Rival:
     name: str
     score: NDArray[np.floating]
     threshold: float | None = None
+    flagged: NDArray[np.bool_] | None = None  # by its own `predict`, if it is a fitted model
+    is_column: bool = False
+
+
+@dataclass(frozen=True)
+class Drift:
+    """A column of dates that the user did not name, and the ROC AUC on its latest quarter.
+
+    `latest` is None where that could not be measured. `usual` is the ROC AUC of a random split for
+    the reference model, and otherwise that of the earlier rows.
+    """
+
+    column: Any
+    latest: Interval | None = None
+    usual: Interval | None = None
+    clearly_worse: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,13 +76,17 @@ class Case:
     cautions: list[str]  # what was guessed or left out, told before the findings
     n_labels: int = 0  # in the user's table, if they gave one score for it
     threshold: float | None = None  # the model's own, if it is not 0.5
+    decisions: NDArray[np.integer] | None = None  # the class that the model's own `predict` gives
+    positive_is_guessed: bool = False
     model: Meeting | None = None  # with the held-out rows
     train: tuple[pd.DataFrame, pd.Series] | None = None
     studied: tuple[pd.DataFrame, pd.Series] | None = None  # every row and column, made plain
     identifiers: list[Any] = field(default_factory=list)
-    twins: tuple[float, float] | None = None
+    twins: Twins | None = None
     split: Literal["given", "random", "time", "group"] = "given"
     context: Context = Context()
+    left_out: list[LeftOut] = field(default_factory=list)
+    drifts: list[Drift] = field(default_factory=list)
 
     def as_written(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Some of the model's rows, as they were before a reference model recoded them."""

@@ -1,7 +1,7 @@
 """What kind each column is, and which rows repeat."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,14 @@ from helpers._core.adapter.frames import as_text
 MOST_ROWS = 5_000  # for each costly look at the columns
 MOST_COLUMNS = 100  # for the reference model, and for comparing text columns pair by pair
 LEAST_ROWS_TO_NAME = 20  # with fewer, any column may have no repeated value
+LEAST_TWINS = 0.03  # the share of repeated rows that is a fault
+
+_NAMED_AS_A_KEY = re.compile(r"(?i:(^|[\W_])(id|key|index|no|num|number|ref)$)|[a-z]I[Dd]$")
+# What pandas, R and spreadsheets call the row numbers that they have saved with a table.
+_NAMED_AS_ROW_NUMBERS = re.compile(
+    r"(?i)|unnamed: ?\d+(\.\d+)?|(level|__index_level)_\d+_*|\.\.\.1|rownames|#"
+)
+_MOST_COPIES = 5  # a text that comes more often is a stock phrase, and not a copied row
 
 
 def plain(X: pd.DataFrame) -> pd.DataFrame:
@@ -86,17 +94,45 @@ def identifiers(X: pd.DataFrame) -> list[Any]:
 
     def names_rows(name: Any) -> bool:
         column = rows[name].dropna()
-        if len(column) < LEAST_ROWS_TO_NAME or column.nunique() < 0.9 * len(column):
+        if len(column) < LEAST_ROWS_TO_NAME:
             return False
+        distinct = column.nunique() / len(column)
         if not is_quantity(column):
-            return True
-        if column.dtype.kind not in "iuf" or (column % 1 != 0).any():
+            return distinct >= 0.9
+        if not _holds_whole_numbers(column):
             return False
-        named = re.search(r"(?i:(^|[\W_])(id|key|index|no|num|number|ref)$)|[a-z]I[Dd]$", str(name))
-        return bool(named) or (column.is_unique and column.max() - column.min() < 3 * len(X))
+        # `read_table` numbers the columns that have no name.
+        alone_unnamed = name == "column 1" and "column 2" not in X
+        if alone_unnamed or _NAMED_AS_ROW_NUMBERS.fullmatch(str(name).strip()):
+            return distinct >= 0.1  # they repeat in a table that was joined from several
+        if _NAMED_AS_A_KEY.search(str(name)):
+            return distinct >= 0.9
+        # Under any name, row numbers fill their range, or still rise once rows are filtered out.
+        rises = (column.diff().dropna() > 0).mean() > 0.95
+        room = (float(column.max()) - float(column.min())) / len(X)
+        return column.is_unique and room < (100 if rises else 3)
 
     sentences = free_text(rows)
     return [name for name in X if name not in sentences and names_rows(name)]
+
+
+def _holds_whole_numbers(column: pd.Series) -> bool:
+    return column.dtype.kind in "iuf" and bool((column % 1 == 0).all())
+
+
+def repeated_keys(X: pd.DataFrame) -> list[Any]:
+    """Columns that look like a customer's number or e-mail address, with a few rows for each."""
+
+    def is_key(name: Any) -> bool:
+        column = X[name]
+        if is_quantity(column):
+            return bool(_NAMED_AS_A_KEY.search(str(name))) and _holds_whole_numbers(column)
+        addresses = column.head(100).astype("str").str.fullmatch(r"\S+@\S+\.\w+")
+        return bool(_NAMED_AS_A_KEY.search(str(name)) or addresses.all())
+
+    keys = [name for name in X if is_key(name) and X[name].notna().all()]
+    n_rows = fingerprints(plain(X)).nunique() if keys else 0
+    return [name for name in keys if max(100, n_rows / 50) <= X[name].nunique() < 0.9 * n_rows]
 
 
 def fingerprints(X: pd.DataFrame) -> pd.Series:
@@ -105,16 +141,53 @@ def fingerprints(X: pd.DataFrame) -> pd.Series:
     return pd.util.hash_pandas_object(X.astype(same_types), index=False)
 
 
-def twins(X_train: pd.DataFrame, X_test: pd.DataFrame) -> tuple[float, float]:
-    """The share of test rows found in train, and the share that coincidence would give."""
+class Twins(NamedTuple):
+    """The share of held-out rows that are in training too, and what coincidence would give.
+
+    With a `column`, it is that column's text which repeats, and not the whole row.
+    """
+
+    share: float
+    coincidence: float
+    column: Any = None
+
+    @property
+    def too_many(self) -> bool:
+        """Whether repeated rows are common, and far commoner than coincidence."""
+        return self.share >= LEAST_TWINS and self.share > 5 * self.coincidence
+
+
+def twins(X_train: pd.DataFrame, X_test: pd.DataFrame) -> Twins:
+    """How many held-out rows repeat a training row or, if few do, a training row's text."""
     known, rng = fingerprints(X_train), np.random.default_rng(0)
     sample = X_test.sample(min(len(X_test), 4 * MOST_ROWS), random_state=0)
     mixed = pd.DataFrame(
         {name: sample[name].array.take(rng.permutation(len(sample))) for name in sample}
     )
-    return fingerprints(sample).isin(known).mean(), fingerprints(mixed).isin(known).mean()
+    rows = Twins(fingerprints(sample).isin(known).mean(), fingerprints(mixed).isin(known).mean())
+    texts = (
+        _repeated_text(X_train[name], sample[name]) for name in sample if _is_prose(sample[name])
+    )
+    return next((found for found in (rows, *texts) if found.too_many), rows)
 
 
-def too_many_twins(share: float, coincidence: float) -> bool:
-    """Whether repeated rows are common, and far commoner than coincidence."""
-    return share >= 0.03 and share > 5 * coincidence
+def comparable_text(column: pd.Series) -> pd.Series:
+    """Text in one letter case and with single spaces."""
+    return as_text(column).str.casefold().str.replace(r"\s+", " ", regex=True).str.strip()
+
+
+def _is_prose(column: pd.Series) -> bool:
+    """Whether cells hold several words, or a phrase in a script that has no spaces."""
+    if is_quantity(column):
+        return False
+    cells = column.head(MOST_ROWS).dropna().astype("str")
+    if cells.nunique() < max(LEAST_ROWS_TO_NAME, len(cells) / 2):
+        return False
+    words = cells.str.count(r"\S+")
+    other_script = cells.str.count(r"[^ -~]")
+    return bool(words.median() >= 3 or other_script.median() >= 10)
+
+
+def _repeated_text(train: pd.Series, test: pd.Series) -> Twins:
+    copies = comparable_text(test).map(comparable_text(train).value_counts())
+    return Twins(copies.between(1, _MOST_COPIES).mean(), 0.0, test.name)

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from helpers._core.adapter import Adapter
-from helpers._core.checks import finite_numbers, listing
+from helpers._core.checks import ROUNDING, finite_numbers
 from helpers._core.language import _, quoted, refusal, wrong_type
 from helpers._core.numbers import percent
 from helpers.auditing.inputs.case import Case, Context, Rival
@@ -17,7 +19,7 @@ from helpers.auditing.inputs.loading import Loaded, load_for
 from helpers.auditing.inputs.times import as_times, holds_dates
 from helpers.auditing.tables import fold
 
-_LEAST_DAYS = 20  # to resample
+_MOST_SEGMENTED = 20  # columns
 
 
 @dataclass(frozen=True)
@@ -32,10 +34,13 @@ class Asked:
 
     @classmethod
     def of(cls, by: list[Any], time: Any, group: Any, against: Any) -> "Asked":
-        if any(pd.api.types.is_list_like(name) for name in (time, group)) or len(by) > 20:
-            raise wrong_type(
-                "time and group each name one column, and by names up to 20. Put their values in "
-                "the table."
+        if any(pd.api.types.is_list_like(name) for name in (time, group)):
+            raise wrong_type("time and group each name one column. Put their values in the table.")
+        if len(by) > _MOST_SEGMENTED:
+            raise refusal(
+                "{option.by} takes the names of up to {most} columns, and got {count:,}.",
+                most=_MOST_SEGMENTED,
+                count=len(by),
             )
         if hasattr(against, "predict"):
             return cls(by, time, group, rival=against)
@@ -73,8 +78,9 @@ def with_context(
     time = None if asked.time is None else as_times(rows[asked.time]).reset_index(drop=True)
     by = {name: rows[name].reset_index(drop=True) for name in asked.by}
     by |= {n: as_times(column) for n, column in by.items() if holds_dates(column)}
-    groups, notes = _resampled(asked, rows, time)
-    cautions = _undated(loaded.table) if time is None else []
+    groups = _resampled(asked, rows, time)
+    notes = [] if groups is None else [resampling_note(groups)]
+    cautions = []
     if train is not None:
         cautions += _overlaps(asked, rows, train.table)
     elif case.kind == "table" and asked.time is not None:
@@ -95,42 +101,32 @@ def with_context(
     )
 
 
-def _undated(table: pd.DataFrame) -> list[str]:
-    dated = [name for name in table if holds_dates(table[name])] + table.attrs.get("dated", [])
-    told = _(
-        "The table has dates, in {columns}, and this audit ignores the order of time. If the model "
-        "will be used on later rows, these results may be too good, and their intervals too "
-        "narrow. Name the date of each row with {option.time}.",
-        columns=listing(dated),
-    )
-    return [told] if dated else []
+def days_of(time: pd.Series) -> pd.Series:
+    """Each row's day, or its value if time is a number."""
+    return time.dt.normalize() if is_date(time) else time
 
 
-def _resampled(
-    asked: Asked, rows: pd.DataFrame, time: pd.Series | None
-) -> tuple[pd.Series | None, list[str]]:
-    """What the intervals draw: the groups, or else the days, or else the rows."""
-    if asked.group is not None:
-        groups = rows[asked.group].reset_index(drop=True)
-    elif time is not None:
-        groups = time.dt.normalize() if is_date(time) else time
-        if groups.nunique() < _LEAST_DAYS:
-            return None, [
-                _(
-                    "{name!r} has under {n} days or values, too few to resample, so the intervals "
-                    "take the rows to be independent.",
-                    name=time.name,
-                    n=_LEAST_DAYS,
-                )
-            ]
-    else:
-        return None, []
-    note = _(
+def groups_among(groups: pd.Series | None, rows: NDArray[np.bool_] | slice) -> pd.Series | None:
+    """The groups of some rows, unless those rows are all in one."""
+    if groups is None or groups[rows].nunique() < 2:
+        return None
+    return groups[rows]
+
+
+def resampling_note(groups: pd.Series) -> str:
+    """What the section on method says of the groups."""
+    return _(
         "The intervals resample whole groups of rows: the {n:,} values of {name!r}.",
         n=groups.nunique(),
         name=groups.name,
     )
-    return groups, [note]
+
+
+def _resampled(asked: Asked, rows: pd.DataFrame, time: pd.Series | None) -> pd.Series | None:
+    """What the intervals draw: the groups, or else the days. None stands for single rows."""
+    if asked.group is not None:
+        return rows[asked.group].reset_index(drop=True)
+    return None if time is None else groups_among(days_of(time), slice(None))
 
 
 def _overlaps(asked: Asked, rows: pd.DataFrame, train: pd.DataFrame) -> list[str]:
@@ -162,7 +158,8 @@ def _overlaps(asked: Asked, rows: pd.DataFrame, train: pd.DataFrame) -> list[str
 
 def _rival(asked: Asked, case: Case, rows: pd.DataFrame, data: Any, target: Any) -> Rival | None:
     if asked.against is not None:
-        return Rival(str(asked.against), finite_numbers(rows[asked.against], quoted(asked.against)))
+        score = finite_numbers(rows[asked.against], quoted(asked.against))
+        return Rival(str(asked.against), _as_labels_or_scores(score), is_column=True)
     if asked.rival is None:
         return None
     adapter = Adapter(asked.rival)
@@ -174,4 +171,22 @@ def _rival(asked: Asked, case: Case, rows: pd.DataFrame, data: Any, target: Any)
         other = from_model(held_out, target, adapter, None, case.classes[case.positive], spare)
     except ValueError as error:
         raise refusal("The model to beat cannot be used. {error}", error=error) from error
-    return Rival(type(adapter.final).__name__, other.scores[:, other.positive], other.threshold)
+    decisions = own_decisions(other)
+    flagged = None if decisions is None else decisions == other.positive
+    score = other.scores[:, other.positive]
+    return Rival(type(adapter.final).__name__, score, other.threshold, flagged)
+
+
+def _as_labels_or_scores(values: NDArray[np.floating]) -> NDArray[np.floating]:
+    """Two whole numbers, such as -1 and 1, are labels and become 0 and 1. Scores are kept."""
+    low, high = values.min(), values.max()
+    if low < high and low % 1 == 0 and high % 1 == 0 and np.isin(values, (low, high)).all():
+        return (values == high).astype(float)
+    return values.clip(0, 1) if low >= -ROUNDING and high <= 1 + ROUNDING else values
+
+
+def own_decisions(case: Case) -> NDArray[np.integer] | None:
+    """The class that the user's model gives to each held-out row, if there is such a model."""
+    if case.kind != "model" or case.model is None:
+        return None
+    return case.model.decisions(case.model.table)

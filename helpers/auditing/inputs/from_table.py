@@ -64,9 +64,13 @@ def from_table(
     split: Literal["time", "group", "random"]
     split = "time" if times is not None else "group" if groups is not None else "random"
     test = set_aside(y.index)
-    twins = columns.twins(X[~test], X[test]) if 0 < test.sum() < len(test) else (0.0, 0.0)
-    if split == "random" and columns.too_many_twins(*twins):
+    compared = every[[*X, *sentences]]
+    twins = columns.twins(compared[~test], compared[test]) if 0 < test.sum() < len(test) else None
+    if split == "random" and twins is not None and twins.too_many:
         groups = columns.fingerprints(X)
+        if twins.column is not None:
+            texts = columns.comparable_text(every[twins.column]).to_frame()
+            groups = columns.fingerprints(texts).where(every[twins.column].notna(), groups)
         test = set_aside(y.index)
     if rare := set(y) - (set(y[test]) & set(y[~test])):
         raise _too_rare(split, listing(found.classes[k] for k in rare))
@@ -129,9 +133,8 @@ def _how_split(split: str, count: int) -> str:
             count=count,
         )
     return _(
-        "A random quarter of each class was held out; {count:,} rows were left to fit on. If your "
-        "rows are ordered in time, or several come from one person, that flatters the model: name "
-        "the column with {option.time} or {option.group}.",
+        "A random quarter of each class was held out; {count:,} rows were left to fit on. This "
+        "takes the rows to be independent of each other.",
         count=count,
     )
 

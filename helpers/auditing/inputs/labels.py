@@ -68,8 +68,7 @@ class Labelled:
         if self.positive is None:
             rarest = int(self.y.value_counts().sort_index().idxmin())
             told = _(
-                "The class {name!r} was chosen for being the rarest: name another with "
-                "{option.positive}.",
+                "The class {name!r} was taken as the positive one, for being the rarest.",
                 name=value_text(self.classes[rarest]),
             )
             return rarest, [told, *self.cautions]
@@ -182,6 +181,11 @@ def _yes(labels: list[Any]) -> Any | None:
     keys = {_key(label): label for label in labels}
     pairs = _YES_AND_NO if len(labels) == 2 else []
     return next((keys[yes] for yes, no in pairs if set(keys) == {yes, no}), None)
+
+
+def is_yes_or_no(labels: list[Any]) -> bool:
+    """Whether the labels are a pair such as 0 and 1, whose positive class goes without saying."""
+    return _yes(labels) is not None
 
 
 def _as_known(labels: list[Any], classes: list[Any]) -> dict[Any, Any]:

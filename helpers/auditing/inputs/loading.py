@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from helpers._core.adapter import Adapter, frames
-from helpers._core.checks import clauses, listing
+from helpers._core.checks import listing
 from helpers._core.language import _, refusal, wrong_type
 from helpers.auditing.tables import fold, read_columns, refuse_beyond
 
@@ -29,14 +29,30 @@ class Loaded:
             *self.table.attrs.get("skipped", []),
             *(
                 _(
-                    "In {name!r}, these spellings were merged into one label: {spellings}.",
+                    "In {name!r}, spellings that differ only by case, spaces or apostrophes were "
+                    "merged into one label.",
                     name=name,
-                    spellings=clauses(listing(group) for group in merged[name][:5]),
                 )
                 for name in used
                 if name in merged
             ),
         ]
+
+
+@dataclass(frozen=True)
+class DataFile(os.PathLike[str]):
+    """The path of a file, with the options of `read_table` that it needs."""
+
+    path: Path
+    options: dict[str, Any]
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
+def reading_options(data: Any) -> dict[str, Any]:
+    """The options with which the user's file is to be read."""
+    return data.options if isinstance(data, DataFile) else {}
 
 
 def load(
@@ -50,7 +66,10 @@ def load(
             "file. This is a {kind}.",
             kind=type(data).__name__,
         )
-    table = frames.as_frame(data) if path is None else read_columns(path, keep, verbatim=verbatim)
+    if path is None:
+        table = frames.as_frame(data)
+    else:
+        table = read_columns(path, keep, verbatim=verbatim, **reading_options(data))
     refuse_beyond(n_rows=len(table), n_columns=table.shape[1])
     if table.empty:
         raise refusal("The table is empty.")

@@ -3,6 +3,7 @@
 import copy
 import json
 import os
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -19,11 +20,14 @@ from helpers._core.files import write_whole
 from helpers._core.language import _, language_code, refusal, translated
 from helpers.auditing.evidence import Evidence, Exhibits
 from helpers.auditing.evidence.attempts import Failed, attempt
+from helpers.auditing.findings.gate import Gate, gate
 from helpers.auditing.findings.outcomes import Finding
+from helpers.auditing.findings.verdict import Verdict, verdict
 from helpers.auditing.report import evaluation, explanation, use
 from helpers.auditing.report.data import as_data
 from helpers.auditing.report.saving import check_destination, names_json
-from helpers.auditing.report.summary import subject, summary
+from helpers.auditing.report.summary import no_fault, subject, summary
+from helpers.auditing.report.tips import tips
 from helpers.lessons import LESSONS, edition_folder
 
 
@@ -35,6 +39,17 @@ class Section:
     lesson: str
     needs: str  # what to say in a notebook, if it has no blocks
     blocks: list[Any]
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What a reader meets first."""
+
+    verdict: Verdict | None
+    subject: str
+    summary: dict[str, str]
+    cautions: list[str]
+    no_fault: str | None
 
 
 def _address(lesson: str) -> str:
@@ -58,10 +73,9 @@ def _template(name: str) -> jinja2.Template:
 class Report:
     """What `audit` returns: `.findings`, `.metrics`, `.to_dict()`, `.show()` and `.save()`."""
 
-    _subject: str
-    _cautions: list[str]
-    _summary: dict[str, str]
+    _opening: Opening
     _checks: list[Finding]
+    _tips: list[str]
     _sections: dict[str, Section]
     _metrics: pd.DataFrame
     _data: dict[str, Any]
@@ -80,24 +94,34 @@ class Report:
         """Everything as plain data, which `json.dumps` accepts. `"format"` numbers its layout."""
         return copy.deepcopy(self._data)
 
+    def _gate(self, codes: Collection[str]) -> Gate:
+        """For `--fail-on`."""
+        return gate(self._checks, codes)
+
     def __repr__(self) -> str:
-        lines = [f"{question} {answer}" for question, answer in self._summary.items()]
+        opening = self._opening
+        lines = [] if opening.verdict is None else [opening.verdict.text]
+        lines.append(" ".join([opening.subject, *opening.cautions]))
+        lines += [f"{question} {answer}" for question, answer in opening.summary.items()]
+        if opening.no_fault is not None:
+            lines.append(opening.no_fault)
         lines += [
             _("- {title}. {text} (Lesson {lesson})", title=c.title, text=c.text, lesson=c.lesson)
             for c in self._checks
             if c.status == "found"
-        ] or [_("None of the checks found a fault.")]
+        ]
         lines += [_("Remark: {text}", text=c.text) for c in self._checks if c.status == "remark"]
         if partial := [c.name for c in self._checks if c.status == "partial"]:
             lines.append(_("Checked in part: {checks}.", checks=", ".join(partial)))
         if unchecked := [c.name for c in self._checks if c.status == "unchecked"]:
             lines.append(_("Not checked: {checks}.", checks=", ".join(unchecked)))
-        return "\n".join([" ".join([self._subject, *self._cautions]), *lines])
+        return "\n".join([*lines, *self._tips])
 
     def _repr_html_(self) -> str:
         parts: Any = _template("parts.html").module
-        opening = parts.opening(self._subject, self._cautions, self._summary)
-        return parts.plain(opening + parts.findings(self._checks, True))
+        opening = parts.verdict(self._opening) + parts.opening(self._opening)
+        findings = parts.findings(self._checks, self._opening.no_fault, True)
+        return parts.plain(opening + findings + parts.tips(self._tips))
 
     def show(self, section: str) -> None:
         """Display one section in a notebook.
@@ -128,7 +152,7 @@ class Report:
             text = _template("page.html").render(
                 title=self._data["title"],
                 day=self._data["date"],
-                opening=(self._subject, self._cautions, self._summary),
+                opening=self._opening,
                 checks=self._checks,
                 sections={key: part for key, part in self._sections.items() if part.blocks},
             )
@@ -139,6 +163,9 @@ def _plans(evidence: Evidence, exhibits: Exhibits) -> dict[str, tuple[Any, ...]]
     """For each section: its title, its lesson, what it needs, its maker and the arguments."""
     scores, shares = evidence.scores, exhibits.contributions
     model = _("Not shown: this needs a model or a table of features, and {option.explain:True}.")
+    single_rows = _(
+        "Not shown: this needs a model or a table of features, and {option.examples:3}."
+    )
     return {
         "comparison": (
             _("Against the model to beat"), "09b", _("Not shown: this needs {option.against}."),
@@ -160,7 +187,9 @@ def _plans(evidence: Evidence, exhibits: Exhibits) -> dict[str, tuple[Any, ...]]
             _("Not shown: this needs the training rows, or a split in time or by group."),
             use.shift, evidence,
         ),
-        "examples": (_("Three decisions"), "19", model, explanation.examples, scores, shares),
+        "examples": (
+            _("Single decisions"), "19", single_rows, explanation.examples, scores, shares,
+        ),
         "baselines": (_("Baselines"), "03", "", evaluation.baselines, scores),
         "confusion": (_("Confusion matrix"), "01", "", evaluation.confusion, scores),
         "intervals": (_("Intervals"), "09", "", evaluation.intervals, scores),
@@ -178,23 +207,26 @@ def _plans(evidence: Evidence, exhibits: Exhibits) -> dict[str, tuple[Any, ...]]
 def write_report(
     evidence: Evidence, findings: list[Finding], exhibits: Exhibits, title: str | None
 ) -> Report:
-    """Draw each section. One that fails says why in its place."""
-    sections, cautions = {}, list(evidence.cautions)
+    """Draw each section. One that fails says so in its place."""
+    sections, cautions, failures = {}, list(evidence.cautions), []
     with matplotlib.style.context("helpers.course"):
         for key, (name, lesson, needs, *plan) in _plans(evidence, exhibits).items():
             blocks = attempt(*plan)
             if isinstance(blocks, Failed):
-                cautions.append(
-                    _("The section {title!r} could not be made, and says why.", title=name)
-                )
-                blocks = [
-                    _(
-                        "This section could not be made, because of this error: {cause}",
-                        cause=blocks.cause,
-                    )
-                ]
+                failures.append(blocks)
+                cautions.append(_("The section {title!r} could not be made.", title=name))
+                blocks = [_("This section failed with a {kind}.", kind=blocks.kind)]
             sections[key] = Section(name, lesson, needs, blocks)
     title = _("Audit of a classifier") if title is None else str(title)
-    data = as_data(evidence, findings, exhibits, title, date.today().isoformat())
-    opening = subject(evidence), cautions, summary(evidence, findings)
-    return Report(*opening, findings, sections, evidence.scores.intervals, data)
+    asked = [finding for finding in findings if finding.status != "not_asked"]
+    decision = verdict(evidence, asked)
+    opening = Opening(
+        verdict=decision,
+        subject=subject(evidence),
+        summary=summary(evidence, asked),
+        cautions=cautions,
+        no_fault=no_fault(asked),
+    )
+    data = as_data(evidence, asked, decision, exhibits, title, date.today().isoformat())
+    next_steps = tips(evidence, exhibits, failures)
+    return Report(opening, findings, next_steps, sections, evidence.scores.intervals, data)

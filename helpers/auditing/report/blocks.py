@@ -69,6 +69,7 @@ def ranged(
     numbers: Any,
     *,
     share: bool = False,
+    digits: int = 0,
     difference: bool = False,
     reference: float | None = None,
     span: Any = (0, 1),
@@ -78,7 +79,7 @@ def ranged(
     if np.isnan(numbers).any():
         return Cell("–")
     texts = (short(number, 3) for number in numbers) if difference else interval(*numbers)
-    value, low, high = map(percent, numbers) if share else texts
+    value, low, high = (percent(number, digits) for number in numbers) if share else texts
     bar = None if reference is None else Bar.of([*numbers, reference], span)
     return Cell(value, _("{low} to {high}", low=low, high=high), bar)
 

@@ -1,8 +1,7 @@
 """A report as plain data. This is a stored format, which docs/audit.md describes."""
 
-import dataclasses
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,12 @@ import pandas as pd
 
 from helpers.auditing.evidence import Evidence, Exhibits
 from helpers.auditing.evidence.attempts import Failed
+from helpers.auditing.evidence.costs import Costs, Saving
+from helpers.auditing.evidence.parts import Parts
+from helpers.auditing.evidence.reliance import Contributions
+from helpers.auditing.evidence.rival import BrokenRival, Comparison
 from helpers.auditing.findings.outcomes import Finding
+from helpers.auditing.findings.verdict import Verdict
 
 FORMAT = 1
 GENERATOR = "course audit"
@@ -18,8 +22,6 @@ GENERATOR = "course audit"
 
 def _plain(value: Any) -> Any:
     """Only what JSON holds. A number that is undefined or infinite becomes None."""
-    if dataclasses.is_dataclass(value):
-        value = vars(value)
     if isinstance(value, Mapping):
         return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, pd.DataFrame):
@@ -34,19 +36,76 @@ def _plain(value: Any) -> Any:
     return value if isinstance(value, int) else str(value)
 
 
-def _part(result: Any, convert: Any = vars) -> Any:
+def _part(result: Any, convert: Callable[[Any], Any]) -> Any:
+    """A part that was not asked for is None, and one that failed says so."""
     if isinstance(result, Failed):
-        return {"error": result.cause}
+        return {"error": result.kind}
     return None if result is None else convert(result)
 
 
-def _splits(splits: Any) -> Any:
+def _comparison(comparison: Comparison | BrokenRival) -> dict[str, Any]:
+    if isinstance(comparison, BrokenRival):
+        return {"error": "broken_rival"}
+    return {
+        "name": comparison.name,
+        "table": comparison.table.to_dict("index"),
+        "threshold": comparison.threshold,
+        "deciding": comparison.deciding,
+    }
+
+
+def _saving(saving: Saving) -> dict[str, Any]:
+    return {
+        "threshold": saving.threshold,
+        "rows": saving.rows,
+        "cost": saving.cost,
+        "value": saving.gain.value,
+        "low": saving.gain.low,
+        "high": saving.gain.high,
+    }
+
+
+def _costs(costs: Costs) -> dict[str, Any]:
+    return {
+        "prices": costs.prices,
+        "break_even": costs.break_even,
+        "flag_nobody": costs.flag_nobody,
+        "flag_all": costs.flag_all,
+        "saving": _saving(costs.saving),
+        "at_break_even": _part(costs.at_break_even, _saving),
+        "trial": None if costs.trial is None else [_saving(saving) for saving in costs.trial],
+    }
+
+
+def _splits(splits: list[Parts]) -> dict[Any, pd.DataFrame] | None:
     tables = {parts.column: parts.table.rename_axis("segment") for parts in splits}
     return {name: table.reset_index() for name, table in tables.items()} or None
 
 
+def _shap(contributions: Contributions) -> dict[str, Any]:
+    return {
+        "units": contributions.units,
+        "mean_size": contributions.values.abs().mean().to_dict(),
+        "examples": [
+            {
+                "row": example.row,
+                "score": example.score,
+                "flagged": example.flagged,
+                "actual": example.actual,
+                "reasons": example.reasons,
+            }
+            for example in contributions.examples
+        ],
+    }
+
+
 def as_data(
-    evidence: Evidence, findings: list[Finding], exhibits: Exhibits, title: str, day: str
+    evidence: Evidence,
+    findings: list[Finding],
+    verdict: Verdict | None,
+    exhibits: Exhibits,
+    title: str,
+    day: str,
 ) -> dict[str, Any]:
     """Everything that the page says, but its curves."""
     scores, features = evidence.scores, evidence.features
@@ -61,27 +120,19 @@ def as_data(
         "positive": scores.classes[scores.label],
         "rows": len(scores.score),
         "threshold": float(str(scores.threshold)),  # a float32 as it prints
+        "verdict": None if verdict is None else verdict.decision,
         "findings": [finding.code for finding in findings if finding.status == "found"],
         "checks": {f.code: {"status": f.status, "text": f.text} for f in findings},
         "metrics": scores.intervals.to_dict("index"),
         "confusion": scores.matrix,
-        "calibration": scores.calibration,
-        "comparison": _part(
-            evidence.comparison, lambda c: vars(c) | {"table": c.table.to_dict("index")}
-        ),
-        "costs": _part(evidence.costs),
+        "calibration": None if scores.calibration is None else scores.calibration.bins,
+        "comparison": _part(evidence.comparison, _comparison),
+        "costs": _part(evidence.costs, _costs),
         "segments": _part(evidence.segments, _splits),
         "periods": _part(evidence.periods, _splits),
-        "shifts": _part(features and features.shifts, pd.DataFrame.reset_index),
-        "importance": _part(exhibits.shuffles, lambda s: s.drops.mean().to_dict()),
-        "shap": _part(
-            exhibits.contributions,
-            lambda c: {
-                "units": c.units,
-                "mean_size": c.values.abs().mean().to_dict(),
-                "examples": c.examples,
-            },
-        ),
+        "shifts": None if features is None else _part(features.shifts, pd.DataFrame.reset_index),
+        "importance": _part(exhibits.shuffles, lambda shuffles: shuffles.drops.mean().to_dict()),
+        "shap": _part(exhibits.contributions, _shap),
         "cautions": evidence.cautions,
         "notes": evidence.notes,
     }

@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from helpers import plots
-from helpers._core.checks import reaches
 from helpers._core.language import _
 from helpers._core.numbers import percent, short, threshold_text
 from helpers.auditing.evidence.attempts import Failed, got
@@ -27,16 +28,11 @@ def _one_against_the_rest(scores: Scores) -> list[str]:
     return [
         _(
             "Here a row is flagged when its score for {name!r} reaches the threshold, and the "
-            "other classes count as one. The baselines and the confusion matrix take the highest "
-            "score instead, so their figures differ.",
+            "other classes count as one. The baselines and the confusion matrix take the predicted "
+            "class instead, so their figures differ.",
             name=scores.class_names[1],
         )
     ]
-
-
-def _rows_alone(scores: Scores) -> list[str]:
-    told = _("Unlike the other intervals, these take the rows to be independent.")
-    return [told] if scores.grouped else []
 
 
 def baselines(scores: Scores) -> list[Any]:
@@ -55,7 +51,9 @@ def baselines(scores: Scores) -> list[Any]:
         [_("Rule"), metric_name("accuracy"), metric_name("balanced_accuracy")],
         [[name, *(percent(share, 1) for share in both)] for name, both in shares.items()],
     )
-    if scores.binary:
+    if not scores.rule.follows_threshold or (scores.has_own_decisions and not scores.binary):
+        rule = _("Each row is given the class that the model itself predicts.")
+    elif scores.binary:
         rule = _(
             "A row is predicted {name!r} when its score is at least {threshold}.",
             name=scores.class_names[1],
@@ -141,7 +139,7 @@ def curves(scores: Scores, bands: dict[str, pd.DataFrame] | Failed) -> list[Any]
         "other rows. The shaded bands are 95% intervals, point by point.",
         name=scores.class_names[1],
     )
-    blocks = [pictures, " ".join([text, *_rows_alone(scores)]), _some_thresholds(scores, table)]
+    blocks = [pictures, text, _some_thresholds(scores, table)]
     blocks += _one_against_the_rest(scores)
     if not scores.are_probabilities:
         return blocks
@@ -174,35 +172,46 @@ def _some_thresholds(scores: Scores, table: pd.DataFrame) -> Table:
 
 
 def calibration(scores: Scores) -> list[Any]:
-    if (bins := scores.calibration) is None:
+    if scores.calibration is None:
         return [_("Not shown: the scores are not between 0 and 1.")]
-    picture = Picture.of(
-        _("The reliability diagram of the scores"),
-        lambda ax: plots.reliability_diagram(bins, counts=False, label=_("the model"), ax=ax),
-    )
+    bins = scores.calibration.bins
+    highest = bins[["predicted", "high"]].to_numpy().max()
+    digits = 1 if highest < 0.2 else 0
+
+    def draw(ax: Axes) -> None:
+        plots.reliability_diagram(bins, counts=False, label=_("the model"), ax=ax)
+        if highest < 0.5:  # a rare class would leave every point in one corner
+            ax.set(xlim=(-0.02 * highest, 1.1 * highest), ylim=(-0.02 * highest, 1.1 * highest))
+            for axis in (ax.xaxis, ax.yaxis):
+                axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+                axis.set_major_formatter(
+                    lambda share, _position: percent(share, int(highest < 0.04))
+                )
+
+    picture = Picture.of(_("The reliability diagram of the scores"), draw)
     rows = [
         [
-            _("{low} to {high}", low=short(row.start, 1), high=short(row.end, 1)),
+            _("{low} to {high}", low=short(row.start, 2 + digits), high=short(row.end, 2 + digits)),
             short(row.rows, 0),
-            percent(row.predicted),
-            ranged([row.observed, row.low, row.high], share=True),
+            percent(row.predicted, digits),
+            ranged([row.observed, row.low, row.high], share=True, digits=digits),
         ]
         for row in bins.itertuples()
     ]
     heads = [_("Scores"), _("Rows"), _("Mean score"), _("Positive rate")]
     text = _(
         "The Brier score is {brier}: a perfect model gets 0, and giving every row the positive "
-        "rate gets {baseline}. A bar that misses the diagonal marks scores that may not be "
-        "probabilities. A long bar has too few rows to tell.",
+        "rate gets {baseline}. The bins hold about equal numbers of rows. A bar that misses the "
+        "diagonal marks scores that may not be probabilities. A long bar has too few rows to tell.",
         brier=short(np.mean((scores.score.astype(float) - scores.positive) ** 2), 3),
         baseline=short(scores.positive.var(), 3),
     )
-    return [[picture], " ".join([text, *_rows_alone(scores)]), Table("", heads, rows)]
+    return [[picture], text, Table("", heads, rows)]
 
 
 def intervals(scores: Scores) -> list[Any]:
     table = scores.intervals.drop(index="cost", errors="ignore").dropna()
-    rate, flagged = scores.positive.mean(), reaches(scores.score, scores.threshold).mean()
+    rate, flagged = scores.positive.mean(), scores.rule.flagged.mean()
     chance = {
         "accuracy": rate * flagged + (1 - rate) * (1 - flagged),
         "balanced_accuracy": 0.5,

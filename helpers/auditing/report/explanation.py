@@ -11,8 +11,8 @@ from helpers._core.numbers import column_of, short, threshold_text, value_text
 from helpers.auditing.evidence.attempts import Failed, got
 from helpers.auditing.evidence.reliance import Contributions, Shuffles
 from helpers.auditing.evidence.scores import Scores
+from helpers.auditing.inputs.anonymous import anonymous_parts
 from helpers.auditing.report.blocks import Bar, Cell, Table, span_of
-from helpers.metrics.segments import in_bands
 
 _SHOWN = 15
 
@@ -90,7 +90,9 @@ def shap(scores: Scores, contributions: Contributions | Failed | None) -> list[A
 
 
 def _effect(column: pd.Series, values: pd.Series, span: tuple[float, float]) -> Table:
-    bands = values.reset_index(drop=True).groupby(in_bands(column, most=8), observed=True)
+    bands = values.reset_index(drop=True).groupby(
+        anonymous_parts(column, most=8).parts, observed=True
+    )
     summary = pd.concat([bands.mean(), bands.quantile(0.1), bands.quantile(0.9)], axis="columns")
     sizes = (short(n, 0) for n in bands.size())
     rows = zip(map(value_text, summary.index), sizes, _spreads(summary, span), strict=True)
@@ -106,10 +108,10 @@ def _as_said(value: Any) -> str:
 
 
 def examples(scores: Scores, contributions: Contributions | Failed | None) -> list[Any]:
-    if contributions is None:
+    if contributions is None or isinstance(contributions, Failed) or not contributions.examples:
         return []
     blocks: list[Any] = []
-    for example in got(contributions).examples:
+    for example in contributions.examples:
         facts = {
             "row": example.row + 1,
             "score": threshold_text(example.score),
@@ -140,9 +142,9 @@ def examples(scores: Scores, contributions: Contributions | Failed | None) -> li
         heads = [_("Reason"), _("The row's value"), _("SHAP value")]
         blocks += [Table(caption, heads, rows)] if rows else [caption]
     opening = _(
-        "Of the rows that were explained, these have the highest score, the score nearest to the "
-        "threshold, and the lowest. The reasons are the columns that pushed most towards the "
-        "decision, compared with a typical row. They are not causes."
+        "Of the rows that were explained, the first three have the highest score, the score "
+        "nearest to the threshold, and the lowest. The reasons are the columns that pushed most "
+        "towards the decision, compared with a typical row. They are not causes."
     )
     numbering = _("Row 1 is the first row of data: a file's header and skipped lines do not count.")
     return [f"{opening} {numbering}", *blocks]

@@ -1,7 +1,7 @@
 """The opening of a report: what was audited, and the answers that fit one screen."""
 
-from helpers._core.checks import clauses, listing, reaches
-from helpers._core.language import _
+from helpers._core.checks import clauses, listing
+from helpers._core.language import _, ngettext
 from helpers._core.numbers import (
     has_decimal_comma,
     interval,
@@ -11,9 +11,11 @@ from helpers._core.numbers import (
 )
 from helpers.auditing.evidence import Evidence
 from helpers.auditing.evidence.attempts import Failed
-from helpers.auditing.findings.of_use import compared, saved
+from helpers.auditing.evidence.rival import Comparison
+from helpers.auditing.findings.of_columns import suspects
+from helpers.auditing.findings.of_rival import compared
+from helpers.auditing.findings.of_use import drifted, saved
 from helpers.auditing.findings.outcomes import Finding
-from helpers.auditing.report.evaluation import ENDS
 
 _MOST_TOLD = 4
 
@@ -48,17 +50,48 @@ def subject(evidence: Evidence) -> str:
 
 
 def summary(evidence: Evidence, findings: list[Finding]) -> dict[str, str]:
-    """Four questions, each with its answer."""
-    return {
+    """Four questions, each with its answer, and a fifth if a column may be known too late."""
+    answers = {
         _("How good?"): _how_good(evidence),
         _("Against what?"): " ".join(_against(evidence)),
         _("At which threshold?"): _threshold(evidence),
         _("Where is it weak?"): " ".join(_weak(evidence, findings)),
     }
+    if columns := [leak.column for leak in suspects(evidence)]:
+        answers[_("Known in time?")] = ngettext(
+            "Much rests on {columns}. Is its value known at the moment of prediction? If not, "
+            "these figures are too good.",
+            "Much rests on {columns}. Are their values known at the moment of prediction? If not, "
+            "these figures are too good.",
+            len(columns),
+            columns=listing(columns, _MOST_TOLD),
+        )
+    return answers
+
+
+def no_fault(findings: list[Finding]) -> str | None:
+    """If nothing was found, that and how many checks could not be made."""
+    statuses = [finding.status for finding in findings]
+    if "found" in statuses:
+        return None
+    told = ngettext(
+        "No fault was found. Of the {total} checks, {n} could not be made.",
+        "No fault was found. Of the {total} checks, {n} could not be made.",
+        statuses.count("unchecked"),
+        total=len(statuses),
+    )
+    if n_partial := statuses.count("partial"):
+        told += " " + ngettext(
+            "Another {n} was made only in part.", "Another {n} were made only in part.", n_partial
+        )
+    return told
 
 
 def _how_good(evidence: Evidence) -> str:
-    value, low, high = interval(*evidence.scores.intervals.loc["roc_auc", ENDS])
+    for drift in evidence.drifts:
+        if drift.clearly_worse:
+            return drifted(evidence, drift)
+    value, low, high = interval(*evidence.scores.auc)
     return _(
         "The ROC AUC is {value} (95% interval: {low} to {high}), where chance gets 0.5 and a "
         "perfect model 1.",
@@ -70,8 +103,8 @@ def _how_good(evidence: Evidence) -> str:
 
 def _against(evidence: Evidence) -> list[str]:
     scores, costs, told = evidence.scores, evidence.costs, []
-    if evidence.comparison is not None and not isinstance(evidence.comparison, Failed):
-        told.append(compared(evidence))
+    if isinstance(evidence.comparison, Comparison):
+        told.append(compared(evidence.comparison))
     if costs is None or isinstance(costs, Failed):
         baseline = scores.counts.max() / scores.counts.sum()
         text = _(
@@ -86,16 +119,25 @@ def _against(evidence: Evidence) -> list[str]:
 
 def _threshold(evidence: Evidence) -> str:
     scores, threshold = evidence.scores, threshold_text(evidence.scores.threshold)
-    if not (flagged := reaches(scores.score, scores.threshold)).any():
+    if not (flagged := scores.rule.flagged).any():
         return _("At {threshold}, it flags no row.", threshold=threshold)
+    facts = {
+        "flagged": percent(flagged.mean()),
+        "name": scores.class_names[1],
+        "recall": percent(scores.intervals.loc["recall", "value"]),
+        "precision": percent(scores.intervals.loc["precision", "value"]),
+    }
+    if not scores.rule.follows_threshold:
+        return _(
+            "By its own rule, it flags {flagged} of the rows. It finds {recall} of the class "
+            "{name!r}, and {precision} of its flags are right.",
+            **facts,
+        )
     return _(
         "At {threshold}, it flags {flagged} of the rows. It finds {recall} of the class {name!r}, "
         "and {precision} of its flags are right.",
         threshold=threshold,
-        flagged=percent(flagged.mean()),
-        name=scores.class_names[1],
-        recall=percent(scores.intervals.loc["recall", "value"]),
-        precision=percent(scores.intervals.loc["precision", "value"]),
+        **facts,
     )
 
 
@@ -109,7 +151,7 @@ def _weak(evidence: Evidence, findings: list[Finding]) -> list[str]:
         listed = clauses(shown) if has_decimal_comma() else ", ".join(shown)
         told = [_("It is clearly weaker for {parts}.", parts=listed)]
     elif not asked:
-        told = [_("No segment was looked at: name columns with {option.by}.")]
+        told = [_("No segment was looked at.")]
     elif status == {"clear"}:
         columns = listing(parts.column for parts in splits)
         told = [_("Split by {columns}, the rows show no clearly weaker part.", columns=columns)]

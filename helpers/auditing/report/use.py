@@ -6,8 +6,9 @@ from helpers._core.language import _
 from helpers._core.numbers import percent, short, threshold_text, value_text
 from helpers.auditing.evidence import Evidence
 from helpers.auditing.evidence.attempts import Failed, got
-from helpers.auditing.evidence.decisions import Saving
+from helpers.auditing.evidence.costs import Saving
 from helpers.auditing.evidence.parts import Parts
+from helpers.auditing.evidence.rival import BrokenRival
 from helpers.auditing.evidence.shifts import LEAST_DISTANCE
 from helpers.auditing.findings.of_use import moved
 from helpers.auditing.report.blocks import Bar, Cell, Table, ranged, span_of
@@ -20,6 +21,8 @@ _SHOWN = 15
 def comparison(evidence: Evidence) -> list[Any]:
     if (found := got(evidence.comparison)) is None:
         return []
+    if isinstance(found, BrokenRival):
+        return [_("The scores of {name!r} look broken, so no comparison is made.", name=found.name)]
     table = found.table.dropna()
     span = span_of(table.drop(index="cost", errors="ignore")[ENDS])
     rows = [
@@ -50,6 +53,12 @@ def comparison(evidence: Evidence) -> list[Any]:
     )
     text = _("Both were scored on the same resampled rows. Higher is better, except for a cost.")
     heads = [_("Metric"), found.name, _("The model"), _("Difference (95% interval)")]
+    if found.rows < len(evidence.scores.score):
+        text += " " + _(
+            "A threshold was searched for on half of the rows, so decisions are compared on the "
+            "other {rows:,}.",
+            rows=found.rows,
+        )
     return [Table(caption, heads, rows), f"{rule} {text}"]
 
 
@@ -57,13 +66,11 @@ def costs(evidence: Evidence) -> list[Any]:
     if (found := got(evidence.costs)) is None:
         return []
     savings = [s for s in (found.saving, found.at_break_even, *(found.trial or ())) if s]
-    span = span_of([[saving.low, saving.high] for saving in savings])
+    span = span_of([saving.gain for saving in savings])
 
     def row(saving: Saving) -> list[Any]:
         name = _("The model, from {threshold}", threshold=threshold_text(saving.threshold))
-        gain = ranged(
-            [saving.value, saving.low, saving.high], difference=True, reference=0, span=span
-        )
+        gain = ranged(saving.gain, difference=True, reference=0, span=span)
         return [name, short(saving.cost, 3), gain]
 
     opening = _(
@@ -84,6 +91,13 @@ def costs(evidence: Evidence) -> list[Any]:
         opening,
         Table(_("The saving is over the cheaper of the first two rules."), heads, rows),
     ]
+    if evidence.scores.rule.origin == "searched":
+        text = _(
+            "The threshold was searched for on half of the rows, so the table is for the other "
+            "{rows:,}.",
+            rows=found.saving.rows,
+        )
+        return [*blocks, text]
     if found.trial is None:
         return [*blocks, _("There are too few rows to search for a better threshold.")]
     facts = {"threshold": threshold_text(found.trial[1].threshold), "rows": found.trial[1].rows}

@@ -1,0 +1,123 @@
+"""The faults that a model to beat shows: its own, or the lack of a gain over it."""
+
+from helpers._core.language import _
+from helpers._core.numbers import short
+from helpers.auditing.evidence import Evidence
+from helpers.auditing.evidence.attempts import got
+from helpers.auditing.evidence.rival import BrokenRival, Comparison
+from helpers.auditing.findings.of_use import better_or_not, unsigned
+from helpers.auditing.findings.outcomes import (
+    CLEAR,
+    NotAsked,
+    Outcome,
+    Unchecked,
+    clear_for_positive,
+    needs_rows,
+)
+
+
+def _comparison(evidence: Evidence) -> Comparison | BrokenRival:
+    if (comparison := got(evidence.comparison)) is None:
+        raise NotAsked(_("It needs a model to beat, in {option.against}."))
+    return comparison
+
+
+def broken_rival(evidence: Evidence) -> Outcome:
+    if isinstance(rival := _comparison(evidence), BrokenRival):
+        advice = _("A comparison with it would mean nothing, so none is made.")
+        return Outcome("found", f"{_described(rival)} {advice}")
+    needs_rows(evidence)
+    return CLEAR
+
+
+def _described(rival: BrokenRival) -> str:
+    facts = {"name": rival.name, "auc": short(rival.auc)}
+    return {
+        "constant": _("{name!r} gives every row the same score.", **facts),
+        "copy": _("{name!r} holds the audited model's own scores or decisions.", **facts),
+        "truth": _(
+            "The ROC AUC of {name!r} is {auc}. It seems to hold the true labels, or to have been "
+            "fitted on these rows.",
+            **facts,
+        ),
+        "confidence": _(
+            "{name!r} looks like the probability of the predicted class, whichever it is, and not "
+            "that of the positive class.",
+            **facts,
+        ),
+        "inverted": _(
+            "The ROC AUC of {name!r} is {auc}, where chance gives 0.5. These are probably its "
+            "scores for the other class.",
+            **facts,
+        ),
+        "chance": _(
+            "The ROC AUC of {name!r} is {auc}, about what chance gives. Its scores may have been "
+            "joined to the wrong rows.",
+            **facts,
+        ),
+        "filled": _(
+            "Many rows have the lowest score of {name!r}, and yet hold more positives than the "
+            "rows above them. Missing scores seem to have been filled in.",
+            **facts,
+        ),
+    }[rival.fault]
+
+
+def no_gain(evidence: Evidence) -> Outcome:
+    if isinstance(comparison := _comparison(evidence), BrokenRival):
+        raise Unchecked(_("It needs a model to beat whose scores are sound."))
+    needs_rows(evidence)
+    told = compared(comparison)
+    if comparison.depends_on_costs:
+        reason = _("In plain accuracy the order is reversed, so it depends on what errors cost.")
+        return Outcome("found", f"{told} {reason}")
+    if comparison.gain.low > 0:
+        return clear_for_positive(evidence)
+    title = _("Clearly worse than the model to beat") if comparison.gain.high < 0 else None
+    return Outcome("found", f"{told} {better_or_not(comparison.gain)}", title)
+
+
+def compared(comparison: Comparison) -> str:
+    """The deciding difference from the model to beat, in a sentence."""
+    row, loses = comparison.table.loc[comparison.deciding], comparison.gain.value < 0
+    facts = {
+        "name": comparison.name,
+        "ours": short(row["second"], 3),
+        "theirs": short(row["first"], 3),
+        **unsigned(comparison.gain),
+    }
+    if comparison.deciding == "cost":
+        if loses:
+            return _(
+                "Its errors cost {ours} per row, and those of {name!r} cost {theirs}: an extra "
+                "cost of {value} ({low} to {high}).",
+                **facts,
+            )
+        return _(
+            "Its errors cost {ours} per row, and those of {name!r} cost {theirs}: a saving of "
+            "{value} ({low} to {high}).",
+            **facts,
+        )
+    if comparison.deciding == "balanced_accuracy":
+        if loses:
+            return _(
+                "Its decisions have a balanced accuracy of {ours}, and those of {name!r} have "
+                "{theirs}: a loss of {value} ({low} to {high}).",
+                **facts,
+            )
+        return _(
+            "Its decisions have a balanced accuracy of {ours}, and those of {name!r} have "
+            "{theirs}: a gain of {value} ({low} to {high}).",
+            **facts,
+        )
+    if loses:
+        return _(
+            "Its ROC AUC is {ours}, and that of {name!r} is {theirs}: a loss of {value} ({low} to "
+            "{high}).",
+            **facts,
+        )
+    return _(
+        "Its ROC AUC is {ours}, and that of {name!r} is {theirs}: a gain of {value} ({low} to "
+        "{high}).",
+        **facts,
+    )

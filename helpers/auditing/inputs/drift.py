@@ -1,0 +1,100 @@
+"""A table with dates is also tried on its latest rows, since a model is used on later ones."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from helpers.auditing.inputs import reference
+from helpers.auditing.inputs.case import Case, Drift
+from helpers.auditing.inputs.context import days_of, groups_among, resampling_note
+from helpers.metrics.intervals import Interval, metric_intervals
+
+_MOST_TRIED = 3  # columns of dates
+_MOST_BLANK = 0.05  # a date that more rows lack is that of some event, and not that of the row
+_LEAST_ROWS = 10  # of each class
+_LEAST_FALL = 0.05  # of the ROC AUC
+_LEAST_ERRORS = 2.6  # luck gives a fall of so many standard errors once in 200 audits
+_LEAST_DAYS = 20  # to resample days that the user has not asked for
+
+
+def tried_on_latest_rows(
+    case: Case, dates: dict[Any, pd.Series | None], in_time: Callable[[Any], Case]
+) -> Case:
+    """The case with its `drifts` or, if the latest rows are clearly worse, the case `in_time`.
+
+    `dates` holds each column of dates for the whole table, or None where they cannot be read.
+    `in_time` makes the case again, as if the user had named that column as the time.
+    """
+    in_time = cache(in_time)
+    usable = {
+        name: column
+        for name, column in dates.items()
+        if column is None or (column.isna().mean() <= _MOST_BLANK and column.nunique() > 1)
+    }
+    drifts: list[Drift] = []
+    for name, column in usable.items():
+        if column is None or len(drifts) >= _MOST_TRIED:
+            drifts.append(Drift(name))
+        elif case.kind == "table":
+            drifts.append(_refitted(case, name, in_time))
+        else:
+            drifts.append(_on_latest_rows(case, name, column))
+        if drifts[-1].clearly_worse:
+            return replace(in_time(name), drifts=drifts[-1:])
+    case = replace(case, drifts=drifts)
+    columns = [column for column in usable.values() if column is not None]
+    return _by_days(case, columns[0]) if len(columns) == 1 else case
+
+
+def _refitted(case: Case, name: Any, in_time: Callable[[Any], Case]) -> Drift:
+    """A reference model that is fitted on the earlier rows, against that of the random split."""
+    try:
+        later = in_time(name)
+    except ValueError:  # such as a class that lies wholly on one side of the split
+        return Drift(name)
+    return _compared(name, _auc(later, later.context.groups), _auc(case, case.context.groups))
+
+
+def _on_latest_rows(case: Case, name: Any, dates: pd.Series) -> Drift:
+    """The given scores on the latest rows, against those on the earlier ones."""
+    dates = dates.loc[case.rows].reset_index(drop=True)
+    if dates.isna().all():
+        return Drift(name)
+    latest = reference.latest(dates).to_numpy()
+    earlier = ~latest & dates.notna().to_numpy()
+    groups = days_of(dates) if case.context.groups is None else case.context.groups
+    return _compared(name, _auc(case, groups, latest), _auc(case, groups, earlier))
+
+
+def _compared(name: Any, latest: Interval | None, usual: Interval | None) -> Drift:
+    if latest is None or usual is None:
+        return Drift(name)
+    luck = _LEAST_ERRORS * math.hypot(latest.standard_error, usual.standard_error)
+    return Drift(name, latest, usual, usual.value - latest.value > max(_LEAST_FALL, luck))
+
+
+def _auc(
+    case: Case, groups: pd.Series | None, rows: NDArray[np.bool_] | slice = slice(None)
+) -> Interval | None:
+    positive = case.y.to_numpy()[rows] == case.positive
+    if np.bincount(positive, minlength=2).min() < _LEAST_ROWS:
+        return None
+    score = case.scores[rows, case.positive]
+    table = metric_intervals(positive, score, groups=groups_among(groups, rows))
+    return Interval.of(table, "roc_auc")
+
+
+def _by_days(case: Case, dates: pd.Series) -> Case:
+    """Intervals that resample whole days, which are never narrower than those of single rows."""
+    days = days_of(dates.loc[case.rows].reset_index(drop=True))
+    if case.context.groups is not None or days.nunique() < _LEAST_DAYS:
+        return case
+    days = days.fillna(days.min())
+    context = replace(case.context, groups=days)
+    return replace(case, context=context, notes=[*case.notes, resampling_note(days)])

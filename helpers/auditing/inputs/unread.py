@@ -1,0 +1,37 @@
+"""Columns that the audit has no need to read, but that can tell it something about the rows."""
+
+from typing import Any
+
+import pandas as pd
+
+from helpers.auditing.inputs.loading import Loaded, reading_options
+from helpers.auditing.inputs.times import as_times, holds_dates
+from helpers.auditing.tables import read_columns
+
+
+def table_with(loaded: Loaded, names: list[Any]) -> pd.DataFrame:
+    """The table, in which those of these columns that were left unread hold their cells' text."""
+    unread = [name for name in names if loaded.table[name].isna().all()]
+    if loaded.path is None or not unread:
+        return loaded.table
+    options = reading_options(loaded.original)
+    read = read_columns(loaded.path, unread.__contains__, verbatim=unread.__contains__, **options)
+    return loaded.table.assign(**{name: read[name].array for name in unread})
+
+
+def dates_in(loaded: Loaded, except_for: list[Any]) -> dict[Any, pd.Series | None]:
+    """Each column of dates, or None for one whose dates can be read in several ways."""
+    table = loaded.table
+    names = [name for name in table if name not in except_for and holds_dates(table[name])]
+    unread = [name for name in table.attrs.get("dated", []) if name not in names]
+    return {name: _dates(loaded, name, name in unread) for name in [*names, *unread]}
+
+
+def _dates(loaded: Loaded, name: Any, is_unread: bool) -> pd.Series | None:
+    try:
+        table = loaded.table
+        if is_unread and loaded.path is not None:
+            table = read_columns(loaded.path, name.__eq__, **reading_options(loaded.original))
+        return as_times(table[name].reset_index(drop=True))
+    except ValueError:
+        return None
