@@ -53,11 +53,38 @@ def _noise(table: pd.DataFrame, rng: Random) -> Any:
     return rng.normal(size=len(table))
 
 
+def _most_positives(table: pd.DataFrame, rng: Random) -> pd.Series:
+    """From 55% to 90% of the positive rows, and no other row."""
+    return (table["y"] == 1) & (rng.random(len(table)) < rng.uniform(0.55, 0.9))
+
+
+def _unscored(table: pd.DataFrame, rows: Any) -> Arguments:
+    return {"data": table.assign(p=table["p"].mask(rows)), "score": "p"}
+
+
+def _flattened(table: pd.DataFrame, rng: Random) -> Arguments:
+    """Scores in the right order and with the right mean, but all close to that mean."""
+    mean = table["p"].mean()
+    return as_scores(table.assign(p=mean + rng.uniform(0.05, 0.3) * (table["p"] - mean)))
+
+
+def _with_text(table: pd.DataFrame, rng: Random) -> Arguments:
+    """A column of sentences, of which a fifth to a third are in a second row too."""
+    texts = pd.Series([" ".join(map(str, row)) for row in rng.integers(999, size=(len(table), 6))])
+    copied = rng.random(len(table)) < rng.uniform(0.1, 0.17)
+    return as_table(table.assign(text=texts.mask(copied, texts[::-1].array)))
+
+
 def _forest() -> Any:
     return RandomForestClassifier(30, random_state=0)
 
 
 FAULTS: dict[str, list[Callable[[pd.DataFrame, Random], Arguments]]] = {
+    "unscored": [
+        lambda t, _: _unscored(t, t["plan"] == "a"),
+        lambda t, _: _unscored(t, t["town"] == "town 5"),
+        lambda t, rng: _unscored(t, rng.random(len(t)) < rng.uniform(0.1, 0.9)),
+    ],
     "confidence": [lambda t, _: as_scores(t.assign(p=np.maximum(t["p"], 1 - t["p"])))],
     "broken_input": [
         lambda t, _: _held_out(as_model(t), x0=np.nan),
@@ -75,6 +102,9 @@ FAULTS: dict[str, list[Callable[[pd.DataFrame, Random], Arguments]]] = {
         lambda t, rng: as_table(
             t.assign(reason=t["plan"].where(t["y"] * rng.random(len(t)) > rng.uniform(0, 0.6)))
         ),
+        lambda t, rng: as_table(t.assign(status=np.where(_most_positives(t, rng), "shut", "open"))),
+        lambda t, rng: as_model(t.assign(refund=_most_positives(t, rng) * t["amount"][::-1].array)),
+        lambda t, rng: as_table(t.assign(x1=t["x1"].mask(_most_positives(t, rng), -99))),
     ],
     "too_good": [
         lambda t, _: _on_its_training_rows(t, _forest()),
@@ -86,6 +116,7 @@ FAULTS: dict[str, list[Callable[[pd.DataFrame, Random], Arguments]]] = {
         lambda t, rng: as_table(_repeated(t, rng)),
         lambda t, rng: as_model(_repeated(t, rng)),
         lambda t, rng: as_table(_repeated(t, rng).assign(row=lambda d: d.index)),
+        _with_text,
     ],
     "few_positives": [lambda t, rng: as_scores(_few(t, rng))],
     "majority": [
@@ -102,11 +133,13 @@ FAULTS: dict[str, list[Callable[[pd.DataFrame, Random], Arguments]]] = {
         lambda t, rng: as_scores(t.assign(p=expit(logit(t["p"]) + rng.uniform(0.7, 2)))),
         lambda t, rng: as_scores(t.assign(p=expit(logit(t["p"]) * rng.uniform(2, 4)))),
         lambda t, _: as_model(t, LogisticRegression(class_weight={0: 1, 1: 5})),
+        _flattened,
     ],
     "identifier": [
         lambda t, rng: as_table(t.assign(who=[f"C{i}" for i in rng.permutation(len(t))])),
         lambda t, _: as_model(t.assign(row=t.index)),
         lambda t, rng: as_table(t.assign(client_id=rng.integers(10**9, size=len(t)))),
+        lambda t, rng: as_table(t.assign(**{"Unnamed: 0": rng.permutation(9 * len(t))[: len(t)]})),
     ],
     "redundant": [
         lambda t, _: as_table(t.assign(log_amount=np.log(t["amount"]))),
@@ -116,13 +149,41 @@ FAULTS: dict[str, list[Callable[[pd.DataFrame, Random], Arguments]]] = {
 }
 
 
+def _weaker(table: pd.DataFrame, rng: Random) -> pd.Series:
+    """The scores of a sound model that is clearly worse."""
+    z = logit(table["p"])
+    return expit(z.mean() + 0.4 * (z - z.mean() + 1.5 * z.std() * _noise(table, rng)))
+
+
+def _against(table: pd.DataFrame, rng: Random, change: Callable[[Any], Any]) -> Arguments:
+    """Scores against a rival's, which `change` may have broken."""
+    data = table[["y", "p"]].assign(old=change(_weaker(table, rng)))
+    return {"data": data, "score": "p", "against": "old"}
+
+
+def _priced(given: Arguments, table: pd.DataFrame) -> Arguments:
+    """The same with costs, whose break-even point is the positive rate."""
+    rate = table["y"].mean()
+    return given | {"costs": {"fp": rate, "fn": 1 - rate}}
+
+
+def _turning(table: pd.DataFrame, rng: Random, way: Callable[..., Arguments]) -> Arguments:
+    """Dates that the audit is not told of. In the last quarter, the labels follow no column."""
+    table, late = days(table, rng), table.index >= 0.75 * len(table)
+    return way(table.assign(y=table["y"].mask(late, rng.permutation(table["y"]))))
+
+
+def _scores_and_dates(table: pd.DataFrame) -> Arguments:
+    return {"data": table, "score": "p"}
+
+
 def _in_use(table: pd.DataFrame, rng: Random, way: int = 0) -> Arguments:
-    """A sign-off with some 100 segments and 12 months, against scores that are mostly noise."""
+    """A sign-off with some 100 segments and 12 months, against scores with much noise in them."""
     table = table if "day" in table else days(table, rng)
     more = {
         "day": table["day"],
         "shop": np.char.add("shop ", rng.integers(60, size=len(table)).astype(str)),
-        "old": expit(logit(table["y"].mean()) + _noise(table, rng)),
+        "old": _weaker(table, rng),
     } | {name: table[name] for name in ("old",) if name in table}
     plain = table.drop(columns=["day", "old"], errors="ignore")
     given = as_model(plain) if way else {"data": plain, "score": "p"}
@@ -156,6 +217,21 @@ FAULTS_IN_USE: dict[str, list[Callable[[pd.DataFrame, Random], Arguments]]] = {
         lambda t, rng: _month(t, rng, lambda z: 2 * z.mean() - z),
         lambda t, rng: _month(t, rng, lambda z: z - 2),
         lambda t, rng: _in_use(_spoilt(t, t.index > 0.75 * len(t), rng.permutation), rng),
+        lambda t, rng: _turning(t, rng, as_table),
+        lambda t, rng: _turning(t, rng, _scores_and_dates),
+    ],
+    "broken_rival": [
+        lambda t, rng: _against(t, rng, lambda old: 1 - old),
+        lambda t, rng: _priced(_against(t, rng, lambda old: 0), t),
+        lambda t, rng: _against(t, rng, lambda old: t["p"] > t["p"].quantile(0.7)),
+        lambda t, rng: _against(t, rng, rng.permutation),
+        lambda t, rng: _against(t, rng, lambda old: old.mask(rng.random(len(t)) < 0.3, 0)),
+        lambda t, rng: _priced(_against(t, rng, lambda old: -logit(old)), t),
+    ],
+    "no_saving": [
+        lambda t, rng: _priced(as_scores(t.assign(p=rng.permutation(t["p"]))), t),
+        lambda t, rng: _priced(as_scores(t.assign(p=100 * rng.permutation(t["p"]))), t),
+        lambda t, _: _priced(as_scores(t), t) | {"threshold": 0.999},
     ],
     "shift": [
         lambda t, rng: _later(t, x0=lambda d: d["x0"] + rng.uniform(0.8, 1.5) * t["x0"].std()),
@@ -174,7 +250,9 @@ FAULTS_IN_USE: dict[str, list[Callable[[pd.DataFrame, Random], Arguments]]] = {
 
 def raised(given: Arguments) -> list[str]:
     """The codes of the audit's findings."""
-    checks = run_checks(gather(make_case(target="y", **given), None))
+    inputs = {name: value for name, value in given.items() if name not in ("threshold", "costs")}
+    case = make_case(target="y", **inputs)
+    checks = run_checks(gather(case, given.get("threshold"), given.get("costs")))
     return [check.code for check in checks if check.status == "found"]
 
 
@@ -188,14 +266,32 @@ def findings() -> None:
 
 
 def sign_offs() -> None:
-    """The same with segments, time and a model to beat."""
+    """The same with segments, time, costs and a model to beat."""
     rng = np.random.default_rng(0)
     _clean([_in_use, lambda t, rng: _in_use(t, rng, way=1)], N_CLEAN // 3, rng)
+    scales = [lambda p: p, lambda p: 100 * p, logit]
+    with_costs: list[Callable[..., Arguments]] = [
+        lambda t, rng, scale=scale: _priced(_against(t, rng, scale), t) for scale in scales
+    ]
+    with_costs += [
+        lambda t, _, scale=scale: _priced(as_scores(t.assign(p=scale(t["p"]))), t)
+        for scale in scales
+    ]
+    with_dates: list[Callable[..., Arguments]] = [
+        lambda t, rng: as_table(days(t, rng)),
+        lambda t, rng: _scores_and_dates(days(t, rng)),
+    ]
+    _clean([*with_costs, *with_dates], N_CLEAN // 2, rng, LARGE_SHAPES)
     _planted(FAULTS_IN_USE, LARGE_SHAPES, np.random.default_rng(1))
 
 
-def _clean(ways: list[Callable[..., Arguments]], count: int, rng: Random) -> None:
-    cases = itertools.islice(itertools.cycle(itertools.product(SHAPES, ways)), count)
+def _clean(
+    ways: list[Callable[..., Arguments]],
+    count: int,
+    rng: Random,
+    shapes: list[tuple[int, float]] = SHAPES,
+) -> None:
+    cases = itertools.islice(itertools.cycle(itertools.product(shapes, ways)), count)
     alarms = [raised(way(invent(n, rate, rng), rng)) for (n, rate), way in cases]
     print(f"\nClean tables that raise a finding: {sum(map(bool, alarms))} of {count}")
     print(dict(Counter(code for codes in alarms for code in codes)), flush=True)
@@ -203,10 +299,11 @@ def _clean(ways: list[Callable[..., Arguments]], count: int, rng: Random) -> Non
 
 def _planted(faults: dict[str, Any], shapes: list[tuple[int, float]], rng: Random) -> None:
     for code, plants in faults.items():
-        cases = itertools.islice(itertools.cycle(itertools.product(shapes, plants)), N_PLANTED)
+        every = list(itertools.product(shapes, plants))
+        cases = list(itertools.islice(itertools.cycle(every), max(N_PLANTED, len(every))))
         missed = [
             (n, rate, plants.index(plant))
             for (n, rate), plant in cases
             if code not in raised(plant(invent(n, rate, rng), rng))
         ]
-        print(f"{code}: named in {N_PLANTED - len(missed)} of {N_PLANTED}", *missed, flush=True)
+        print(f"{code}: named in {len(cases) - len(missed)} of {len(cases)}", *missed, flush=True)

@@ -43,7 +43,7 @@ def test_a_french_file_gives_the_report_of_the_clean_one(run, customers):
     clean = run("clean.csv", "--target", "y", "--score", "p", "--positive", "résilié")
     french = run("french.csv", "--target", "Y ", "--score", "P", "--positive", "Résilié")
     assert re.subn(
-        r'<p class="cautions"[^>]*>In &#39;y&#39;, these spellings[^<]*</p>', "", french
+        r'<p class="cautions"[^>]*>In &#39;y&#39;, spellings that[^<]*</p>', "", french
     ) == (clean, 1)
     page = BeautifulSoup(clean, "html.parser")
     assert [h.text for h in page("h2")][:3] == ["Findings", "Baselines", "Confusion matrix"]
@@ -264,7 +264,7 @@ def test_three_classes_say_which_rule_each_section_follows():
     evidence = gather(make_case(scores.assign(y=[0, 1, 2]), "y", list(scores)), None)
     assert (evidence.scores.matrix == np.eye(3)).all()
     assert "rarest" in evidence.cautions[0]
-    assert "take the highest score instead" in evaluation.intervals(evidence.scores)[-1]
+    assert "take the predicted class instead" in evaluation.intervals(evidence.scores)[-1]
 
 
 def test_options_given_as_pandas_objects(customers):

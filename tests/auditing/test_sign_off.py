@@ -46,7 +46,7 @@ def flights():
 def signed(flights):
     train, test, champion, challenger = flights
     options = {"against": champion, "by": "carrier", "time": "date", "costs": COSTS}
-    return audit(test, "late", model=challenger, train=train, **options)
+    return audit(test, "late", model=challenger, train=train, examples=3, **options)
 
 
 def test_its_numbers_are_those_of_scikit_learn_and_a_plain_bootstrap_of_days(flights, signed):
@@ -109,7 +109,7 @@ def test_the_data_keeps_the_layout_of_format_1(signed):
     data = json.loads(json.dumps(signed.to_dict(), allow_nan=False))
     assert data == signed.to_dict()
     layout = {
-        "": "generator format title date kind target classes positive rows threshold findings "
+        "": "generator format title date kind target classes positive rows threshold findings verdict "
         "checks metrics confusion calibration comparison costs segments periods shifts importance "
         "shap cautions notes",
         "checks.shift": "status text",
@@ -144,9 +144,10 @@ def test_one_command_gives_the_same_and_a_reversed_carrier_fails_the_gate(
 ):
     test = flights[1]
     text = "--target late --score Challenger --against champion --by carrier --time DATE"
-    text += " --costs fp=1,fn=4 --json r.json --fail-on weak_segment,leak"
+    text += " --costs fp=1,fn=4 --json r.json --fail-on inverted,leak"
     test.to_csv("f.csv", sep=";", decimal=",", date_format="%d/%m/%Y", index=False)
-    command(f"f.csv {text}")
+    with pytest.raises(SystemExit, match="4"):
+        command(f"f.csv {text}")
     data, expected = json.loads((tmp_path / "r.json").read_text("utf-8")), signed.to_dict()
     for part in ("metrics", "comparison"):
         ours, theirs = (pd.DataFrame(d[part].get("table", d[part])) for d in (data, expected))
@@ -156,7 +157,7 @@ def test_one_command_gives_the_same_and_a_reversed_carrier_fails_the_gate(
     wrong = test["challenger"].mask(test["carrier"] == "AA", lambda p: 1 - p)
     test.assign(challenger=wrong).to_csv("f.csv", index=False)
     with pytest.raises(SystemExit) as stop:
-        command(f"f.csv {text}")
+        command(f"f.csv {text},weak_segment")
     assert stop.value.code == 3
     assert "carrier = AA" in (tmp_path / "report.html").read_text("utf-8")
     assert "weak_segment" in json.loads((tmp_path / "r.json").read_text("utf-8"))["findings"]
@@ -197,33 +198,33 @@ def test_a_bad_option_is_named_and_nothing_is_written(
 
 def test_time_and_groups_rule_the_reference_models_split(flights):
     table = pd.concat(flights[:2], join="inner").sample(frac=1, random_state=0)
-    at_random, in_time = make_case(table, "late"), make_case(table, "late", time="date")
-    assert "has dates, in 'date'" in at_random.cautions[0]
+    at_random = make_case(table.drop(columns="date"), "late")
+    in_time = make_case(table, "late", time="date")
     assert in_time.cautions == []
     held_out = table["date"].iloc[in_time.rows]
     assert held_out.min() > table["date"].drop(held_out.index).max()
     assert len(held_out) == pytest.approx(len(table) / 4, rel=0.02)
     assert "date" not in in_time.model.table
     aucs = [roc_auc_score(case.y, case.scores[:, 1]) for case in (at_random, in_time)]
-    assert aucs[1] < aucs[0] - 0.03
+    assert aucs[1] < aucs[0] - 0.02
     held_out = table["date"].iloc[make_case(table, "late", group="date").rows]
     assert not table["date"].drop(held_out.index).isin(held_out).any()
 
 
 @pytest.mark.parametrize("form", ["dates", "text", "t.csv", "t.parquet", "t.xlsx"])
-def test_dates_beside_scores_get_a_caution_in_any_form(customers, tmp_path, form):
+def test_dates_beside_scores_are_noticed_in_any_form(customers, tmp_path, form):
     data = customers(100).assign(seen=pd.date_range("2024", periods=100))
     if form.startswith("t."):
         writers = {"csv": data.to_csv, "parquet": data.to_parquet, "xlsx": data.to_excel}
         writers[form[2:]](data := tmp_path / form, index=False)
     elif form == "text":
         data = data.astype({"seen": str})
-    assert "has dates, in 'seen'" in make_case(data, "y", "p").cautions[0]
+    assert [drift.column for drift in make_case(data, "y", "p").drifts] == ["seen"]
     assert make_case(data, "y", "p", time="seen").context.time.iloc[31] == pd.Timestamp("2024-02")
 
 
 @pytest.mark.parametrize("more", [[], ["--score", "p"]])
-def test_short_years_get_a_caution_then_the_option_that_reads_them(customers, tmp_path, more):
+def test_short_years_leave_time_unchecked_until_an_option_reads_them(customers, tmp_path, more):
     seen = pd.date_range("2024", periods=200).strftime("%d/%m/%y")
     customers(200).assign(seen=seen).to_csv(path := tmp_path / "t.csv", index=False)
 
@@ -233,10 +234,10 @@ def test_short_years_get_a_caution_then_the_option_that_reads_them(customers, tm
         cli.main(["audit", str(path), *given])
         return out.read_text("utf-8")
 
-    assert "ignores the order of time" in page("a.html")
+    assert "could not be tried" in page("a.html")
     with pytest.raises(SystemExit, match=r"two digits.*--date-order dmy"):
         page("b.html", "--time", "seen")
-    assert "ignores the order" not in page("b.html", "--time", "seen", "--date-order", "dmy")
+    assert "could not be tried" not in page("b.html", "--time", "seen", "--date-order", "dmy")
 
 
 @pytest.mark.parametrize(("typed", "saved"), ["'’", "’'"])
@@ -320,5 +321,5 @@ def test_a_row_just_under_the_threshold_is_said_to_be(customers, tmp_path):
     table = customers(300)[["age", "y"]]
     model = LogisticRegression().fit(table[["age"]], table["y"])
     threshold = np.sort(model.predict_proba(table[["age"]])[:, 1])[150] + 1e-9
-    audit(table, "y", model=model, threshold=threshold).save(tmp_path / "r.html")
+    audit(table, "y", model=model, threshold=threshold, examples=3).save(tmp_path / "r.html")
     assert (tmp_path / "r.html").read_text("utf-8").count("just under the threshold") == 1

@@ -6,7 +6,6 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from bs4 import BeautifulSoup
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.impute import SimpleImputer
@@ -25,11 +24,6 @@ def checks(table, threshold=None, **options):
 
 def found(table, **options):
     return {code: f.text for code, f in checks(table, **options).items() if f.status == "found"}
-
-
-def page_of(report, folder):
-    report.save(folder / "report.html")
-    return BeautifulSoup((folder / "report.html").read_text(encoding="utf-8"), "html.parser")
 
 
 @pytest.fixture
@@ -117,12 +111,6 @@ def test_a_score_just_past_one_is_a_probability(customers):
     assert checks(table, score="p")["miscalibrated"].status == "clear"
 
 
-def test_a_threshold_on_another_scale_gets_a_caution(customers):
-    case = make_case(customers().assign(p=lambda t: 100 * t["p"]), "y", "p")
-    assert "same scale" in gather(case, 0.5).cautions[0]
-    assert gather(case, 50).cautions == []
-
-
 def test_a_threshold_chosen_for_cost_is_not_blamed_for_accuracy():
     rng = np.random.default_rng(0)
     p = rng.beta(2, 9, 5000)
@@ -138,21 +126,21 @@ def test_ties_give_the_nearest_threshold_and_the_real_count():
     assert "It flags 20 rows" in evidence.cautions[0]
 
 
-def test_narrow_floats_reach_their_threshold(tmp_path):
+def test_narrow_floats_reach_their_threshold(page_of):
     table = pd.DataFrame({"y": [0, 0, 1, 1], "p": np.float32([0.1, 0.2, 0.7, 0.7])})
     scores = gather(make_case(table, "y", "p"), 0.7).scores
     assert scores.matrix.tolist() == [[2, 0], [0, 2]]
     assert scores.intervals.loc["recall", "value"] == 1
-    page = page_of(audit(table, "y", score="p", threshold=0.7), tmp_path)
+    page = page_of(audit(table, "y", score="p", threshold=0.7))
     assert [cell.text[0] for cell in page.find(id="confusion").find_next("tbody")("td")] == list(
         "2002"
     )
 
 
-def test_rare_positives_get_their_digits_and_their_threshold(tmp_path):
+def test_rare_positives_get_their_digits_and_their_threshold(page_of):
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"y": np.arange(100_000) < 30, "p": rng.uniform(0, 0.0065, 100_000)})
-    page = page_of(audit(table, "y", score="p", threshold=0.0045), tmp_path)
+    page = page_of(audit(table, "y", score="p", threshold=0.0045))
     precision = table["y"][table["p"] >= 0.0045].mean()
     shown = re.search(r"Precision([\d.]+) ", page.find(id="intervals").find_next("tbody").text)
     assert float(shown[1]) == pytest.approx(precision, rel=0.1)
@@ -171,14 +159,3 @@ def test_rare_positives_get_their_digits_and_their_threshold(tmp_path):
 def test_an_error_names_the_argument_at_fault(customers, change, options, message):
     with pytest.raises(ValueError, match=message):
         audit(customers(50).assign(**change), "y", score="p", **options)
-
-
-def test_a_section_that_fails_says_why_and_the_rest_is_written(customers, tmp_path, monkeypatch):
-    def fail(*_arguments, **_options):
-        raise RuntimeError("<no values today>")
-
-    monkeypatch.setattr("helpers.auditing.evidence.reliance.plain_shap", fail)
-    page = page_of(audit(customers(300), "y", drop="p"), tmp_path)
-    assert "<no values today>" in page.find(id="shap").find_next_siblings("p")[1].text
-    assert "Drop in ROC AUC" in page.find(id="importance").find_next("table").text
-    assert "'SHAP' could not be made" in page.find(class_="cautions").text

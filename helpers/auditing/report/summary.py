@@ -145,7 +145,8 @@ def _weak(evidence: Evidence, findings: list[Finding]) -> list[str]:
     asked = [splits for splits in (evidence.segments, evidence.periods) if splits]
     splits = [parts for some in asked if not isinstance(some, Failed) for parts in some]
     weak = [f"{parts.column} = {value_text(name)}" for parts in splits for name in parts.weak.index]
-    status = {f.status for f in findings if f.code in ("weak_segment", "unstable")}
+    on_parts = [f for f in findings if f.code in ("weak_segment", "unstable") and not f.lacks_input]
+    status = {finding.status for finding in on_parts}
     if weak:
         shown = [*weak[:_MOST_TOLD], *["…"] * (len(weak) > _MOST_TOLD)]
         listed = clauses(shown) if has_decimal_comma() else ", ".join(shown)

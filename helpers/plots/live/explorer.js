@@ -70,6 +70,7 @@ class Live extends Figure {
       make("div", { class: "row payoffs" }, make("span", {}, this.say("payoffs")), Object.entries(payoffs).map(([cell, value]) =>
         make("label", {}, this.say(`one_${cell}`), " ", make("input", { type: "number", step: "any", name: cell, value, beforeinput: (event) => this.takeComma(event), input: (event) => this.pay(event.target) })))),
       this.readout,
+      make("p", { class: "key" }, this.settings.key),
       make("div", { class: "panels" }, dots, this.matrix(), this.panel("curve")),
       make("p", { class: "legend" }),
       this.help(decades ? "help_log" : "help"),
@@ -199,8 +200,12 @@ class Live extends Figure {
           group.append(make("circle", { cx: chart.x(this.positions[step]), cy: chart.y(actual + 0.1 + (0.8 * seed) / 2147483647), r }));
         }
       });
-      chart.upright(10, classNames[actual], chart.y(actual + 0.5));
     });
+    const names = classNames.map((name, actual) => chart.upright(10, name, chart.y(actual + 0.5)));
+    // Names that are longer than their band is high lie on it, above the dots.
+    if (names.some((name) => name.getComputedTextLength() > (chart.bottom - chart.top) / 2 - 4)) {
+      names.forEach((name, actual) => place(name, { transform: `translate(${chart.right - 4} ${chart.y(actual) + 13})`, "text-anchor": "end" }));
+    }
     this.line = chart.add("line", { y1: chart.top - 4, y2: chart.bottom, stroke: "currentColor", "stroke-width": 2 });
   }
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,7 +17,7 @@ from helpers._core.checks import (
     two_names,
 )
 from helpers._core.display import show
-from helpers._core.language import refusal
+from helpers._core.language import _, refusal
 from helpers.metrics.references import reference_scores
 from helpers.plots.live.element import Live
 from helpers.plots.live.explorer_still import still_picture
@@ -36,6 +37,7 @@ CURVES = (
     "profit",
 )
 _CELLS = ("tp", "fp", "fn", "tn")
+_MOST_LETTERS = 9
 
 
 def threshold_explorer(
@@ -100,9 +102,11 @@ def live_explorer(
         for name, values in models.items()
     }
     paid = [one_number((payoffs or {}).get(cell, 0), f"payoffs[{cell!r}]") for cell in _CELLS]
+    names, key = _names_that_fit(two_names(class_names))
     settings = {
         "models": histograms,
-        "classNames": two_names(class_names),
+        "classNames": names,
+        "key": key,
         "curves": list(curves),
         "stops": stops,
         "step": step,
@@ -110,3 +114,17 @@ def live_explorer(
         "payoffs": dict(zip(_CELLS, finite_numbers(paid, "payoffs").tolist(), strict=True)),
     }
     return Live(["explorer"], settings, explorer_words())
+
+
+def _names_that_fit(names: list[str]) -> tuple[list[str], str]:
+    """The classes' names or, if the panels have no room for them, short ones and their key."""
+    # A Chinese or Japanese character is as wide as two letters.
+    widths = [len(name) + sum(east_asian_width(c) in "WF" for c in name) for name in names]
+    if max(widths) <= _MOST_LETTERS:
+        return names, ""
+    key = _(
+        "The positive class is {positive!r}, and the negative class is {negative!r}.",
+        positive=names[1],
+        negative=names[0],
+    )
+    return two_names(None), key

@@ -13,6 +13,7 @@ from helpers._core.language import _
 from helpers._core.numbers import threshold_text
 from helpers.metrics.thresholds import row_at, threshold_table
 from helpers.plots.curves import grid_and_legend
+from helpers.plots.labels import literal
 from helpers.plots.live.element import still_figure
 from helpers.plots.palette import COLORS
 
@@ -31,6 +32,8 @@ def still_picture(
         t=threshold_text(threshold),
     )
     figure = still_figure(title, 10, 3.3)
+    if settings["key"]:
+        figure.supxlabel(literal(settings["key"]), size="medium", wrap=True)
     dots, cells, curve = figure.subplots(1, 3, width_ratios=[4, 2.6, 4])
     plots.score_dots(positive, scores, threshold=threshold, class_names=names, ax=dots)
     plots.confusion_cells(row_at(table, threshold), class_names=names, ax=cells)

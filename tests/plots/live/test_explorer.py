@@ -1,5 +1,7 @@
 """The explorer on a page with no kernel: its numbers are those of `threshold_table`."""
 
+import itertools
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -194,3 +196,27 @@ def test_each_rare_positive_has_its_dot_and_precision_its_digits(page, show):
     assert page.locator(".dots g").nth(1).locator("circle").count() == 30
     assert "Rows per dot: 34 above, 1 below" in page.locator(".dots-panel").text_content()
     assert slide(page, 0) == "Precision 0.03% · Recall 100.0%"
+
+
+@pytest.mark.parametrize("width", [390, 1200])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("still a customer after three months", "cancelled within the first 3 months"),
+        ("三か月後も契約を続けた顧客", "解約した顧客"),
+        ("no answer", "answered"),
+    ],
+)
+def test_long_names_of_classes_can_be_read(page, live, names, width):
+    page.set_viewport_size({"width": width, "height": 900})
+    live(threshold_explorer, [0, 1, 0, 1], [0.1, 0.4, 0.5, 0.9], class_names=names)
+    for name in names:
+        expect(page.get_by_text(name).first).to_be_visible()
+    boxes = page.locator(".dots text").evaluate_all(
+        "all => all.map(e => e.getBoundingClientRect())"
+    )
+    for a, b in itertools.combinations(boxes, 2):
+        apart = a["right"] <= b["left"] or b["right"] <= a["left"]
+        assert apart or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
+    heads = page.locator(".matrix th")
+    assert heads.evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth + 1)")
