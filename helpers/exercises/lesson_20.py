@@ -140,8 +140,8 @@ QUIZ = {
     },
     "Your table has one row per customer and per month, and the model will be used on new "
     "customers. How do you audit it?": {
-        "Give the whole table, and let the audit split it": "Its split is random, so the same "
-        "customers would be on both sides, unless you name their column with `group`.",
+        "Give the whole table, and let the audit split it": "The audit may not recognise the "
+        "customers' column. Unless you name it with `group`, they can be on both sides.",
         "Split by customer, fit, and audit the model on the held-out customers": Right(
             "The held-out rows then stand to the model as new customers will."
         ),

@@ -249,10 +249,11 @@ claim("It names the identifier.", "'file_number'" in found.get("identifier", "")
 claim("It pairs `thousands` with `amount`.", "'amount', 'thousands'" in found.get("redundant", ""))
 claim("It warns about the near-perfect scores.", "too_good" in found)
 claim("No finding mentions `bailiff`.", not any("bailiff" in text for text in found.values()))
+claim("The summary asks about `bailiff`.", "bailiff" in str(sabotage_report))
 
 # %% [markdown]
-# Four faults are named, and the near-perfect scores are a symptom of leaks. But the audit missed
-# `bailiff`. We will come back to it.
+# Four faults are named, and the near-perfect scores are a symptom of leaks. `bailiff` is not among the
+# findings. The summary only asks whether it is known in time, and we will come back to that question.
 #
 # ### Exercise 20.1: repair the table
 #
@@ -332,9 +333,9 @@ pipeline_report.show("importance")
 # `bailiff` is at the top. On the day when somebody applies for a loan, no bailiff has visited yet. So
 # in real use this column is always 0, and all the help that it gives here is lost.
 #
-# The check for leaks looks for a column that predicts a class almost perfectly by itself, or that is
-# filled in for one class only. `bailiff` is filled in for every row and reveals only some of the
-# bad loans, so in the numbers it looks like a very good feature.
+# The audit calls a column a leak when it gives away at least half of a class. `bailiff` reveals only
+# four bad loans in ten. An honest column, such as an earlier bankruptcy, could do the same, so the audit
+# asks and does not decide. Of a still weaker leak, it would say nothing.
 # **Only somebody who knows how the table was filled in can tell.** The same goes for:
 #
 # - **Earlier choices.** The audit cannot know that you tuned on these rows, or picked the features
@@ -391,12 +392,13 @@ for model in (champion, challenger):
 # %% [markdown]
 # Only you know the model to beat, the segments that matter, the column of time, and the costs. So tell
 # the audit. If several rows came from one customer, you would also name that column, with `group`.
+# A report shows no single row unless you ask. These flights are public data, so we ask for three.
 
 # %%
 facts = {"against": champion, "by": ["carrier", "origin"], "time": "date"}
 facts["costs"] = {"fp": 1, "fn": 4}
 
-sign_off = audit(later, "late", model=challenger, train=earlier, **facts)
+sign_off = audit(later, "late", model=challenger, train=earlier, examples=3, **facts)
 sign_off
 
 # %%
@@ -407,10 +409,12 @@ numbers = sign_off.to_dict()
 
 claim("The challenger clearly beats flagging every flight.", numbers["costs"]["saving"]["low"] > 0)
 claim("It does not clearly beat the champion.", "no_gain" in sign_off.findings)
+claim("The verdict is undecided.", numbers["verdict"] == "undecided")
 claim("The temperature has shifted since training.", "'temp'" in sign_off.findings.get("shift", ""))
 
 # %% [markdown]
-# Write your decision in three sentences: yes or no, the number that decides, and what could change your
+# With a model to beat, the first line gives a verdict: switch, keep, or undecided. The decision is still
+# yours. Write it in three sentences: yes or no, the number that decides, and what could change your
 # mind. <notebook>`sign_off.show` also has the sections `"comparison"`, `"segments"`, `"time"`, `"shift"` and `"examples"`.</notebook>
 #
 # <details><summary>Compare it with ours</summary>
@@ -434,8 +438,8 @@ claim("The temperature has shifted since training.", "'temp'" in sign_off.findin
 # It prints the findings and writes one page, `report.html` by default, which opens in a browser with
 # no connection. `--json` also writes the numbers as data, and `course audit --help` lists the options.
 #
-# **Before you share it**, remember that a report shows column names, labels and some values of three
-# single rows.<notebook> So does this notebook once you have saved it with your outputs.</notebook>
+# **What you share.** A report shows the names of the columns and of the classes, and any label that ten
+# rows or more hold. It shows single rows only if you ask for them with `examples`.
 #
 # **Limits.** The audit takes classifiers of up to 50 classes, and files of up to 1 GB, 5 million rows
 # and 2,000 columns, if your memory allows. The baselines and the confusion matrix count every

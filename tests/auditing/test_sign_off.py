@@ -109,9 +109,9 @@ def test_the_data_keeps_the_layout_of_format_1(signed):
     data = json.loads(json.dumps(signed.to_dict(), allow_nan=False))
     assert data == signed.to_dict()
     layout = {
-        "": "generator format title date kind target classes positive rows threshold findings verdict "
+        "": "generator format title date kind target classes positive rows threshold findings "
         "checks metrics confusion calibration comparison costs segments periods shifts importance "
-        "shap cautions notes",
+        "shap cautions notes verdict",
         "checks.shift": "status text",
         "metrics.cost": "value low high method",
         "calibration.0": "start end rows predicted observed low high",

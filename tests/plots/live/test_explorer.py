@@ -116,7 +116,7 @@ def test_undefined_values_say_so_and_names_stay_text(page, show):
     name = "</script><b>$x_{$"
     show([0, 0, 1], [0.1, 0.2, 0.6], class_names=("a", name), curves="pr")
     assert slide(page, 0.9) == "Precision undefined · Recall 0.0%"
-    assert name in page.locator(".matrix").text_content()
+    assert name in page.locator(".key").text_content()
 
 
 @pytest.mark.parametrize(
@@ -207,6 +207,7 @@ def test_each_rare_positive_has_its_dot_and_precision_its_digits(page, show):
         ("no answer", "answered"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:Glyph")  # matplotlib lacks a font for the still picture
 def test_long_names_of_classes_can_be_read(page, live, names, width):
     page.set_viewport_size({"width": width, "height": 900})
     live(threshold_explorer, [0, 1, 0, 1], [0.1, 0.4, 0.5, 0.9], class_names=names)
