@@ -53,6 +53,13 @@ def test_the_summary_asks_about_a_column_that_does_it_all():
     assert "Much rests on 'dep_delay'. Is its value known" in repr(audit(table, "y", explain=False))
 
 
+def test_the_tail_of_a_good_measurement_is_a_question_and_no_finding(judged):
+    rng = np.random.default_rng(0)
+    y = rng.random(3000) < 0.35
+    table = pd.DataFrame({"size": rng.normal(2.8 * y), "other": rng.normal(size=3000), "y": y})
+    assert judged(table).checks["leak"].status == "remark"
+
+
 def test_honest_tables_raise_no_question(churn, judged):
     for X, y in (load_churn(), load_loans(), load_flights()):
         table = X.drop(columns=["date", "dep_delay"], errors="ignore").assign(y=y)

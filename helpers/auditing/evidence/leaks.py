@@ -115,16 +115,25 @@ def _marks(
         return None
     if hypergeom.sf(hits - 1, len(marked), in_class.sum(), hits + strays) >= _LUCK:
         return None
-    # The far tail of any good measurement is nearly pure. A label, a code such as -1, or an amount
-    # that is mostly zero has no such excuse.
-    is_a_flag = (
-        not is_quantity(column)
-        or column[marked].value_counts(dropna=False).head(5).sum() >= 0.9 * marked.sum()
-        or column.value_counts(dropna=False).max() >= len(column) / 3
-    )
-    if wilson_interval(hits, in_class.sum())[1] >= 0.5 and (is_a_flag or share >= 0.6):
-        return Leak(column.name, label, "marks", share)
-    return Leak(column.name, label, "marks_some", share) if is_a_flag else None
+    if is_quantity(column) and _is_a_tail(column, marked, in_class):
+        return None
+    about_half = wilson_interval(hits, in_class.sum())[1] >= 0.5
+    return Leak(column.name, label, "marks" if about_half else "marks_some", share)
+
+
+def _is_a_tail(column: pd.Series, marked: NDArray[np.bool_], in_class: NDArray[np.bool_]) -> bool:
+    """Whether the marked rows are only the far end of a good measurement, which is always pure.
+
+    Such a measurement still ranks the other rows. A leak does not, or it is a code such as -1.
+    """
+    if column[marked].value_counts(dropna=False).max() >= 0.9 * marked.sum():
+        return False
+    values = as_numbers(column).to_numpy()
+    rest = ~marked & ~np.isnan(values)
+    if len(np.unique(in_class[rest])) < 2:
+        return False
+    auc = areas(*Tally.of(in_class[rest], values[rest]).so_far)["roc_auc"]
+    return bool(abs(auc - 0.5) > 0.2)
 
 
 def _learnt_shares(
