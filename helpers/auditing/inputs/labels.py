@@ -12,9 +12,10 @@ import pandas as pd
 from helpers._core.checks import listing
 from helpers._core.language import _, ngettext, refusal
 from helpers._core.numbers import value_text
-from helpers.auditing.tables import fold
+from helpers.auditing.tables import find_total, fold
 
 MOST_CLASSES = 50
+_NUMERAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _YES_AND_NO = [
     ("1", "0"),
     ("1", "-1"),
@@ -27,7 +28,8 @@ _YES_AND_NO = [
 
 
 def _key(label: Any) -> str:
-    text = re.sub(r"^(-?)0*(\d+)(\.0)?$", r"\1\2", fold(label))
+    """A label without its case, spaces and leading zeros. 1.0 is 1, but 1.10 is not 1.1."""
+    text = re.sub(r"^(-?)0*(\d+)(?:\.0|(\.\d+))?$", r"\1\2\3", fold(label))
     return {"vrai": "true", "faux": "false"}.get(text, text)
 
 
@@ -112,6 +114,7 @@ def labelled(
     """
     table, cautions = without_blanks(table, [target, *needed])
     positions, table = table.index, table.reset_index(drop=True)
+    _refuse_total(table, target)
     labels = _classes_of(table[target])
     classes = labels if classes is None else classes
     known = _as_known(labels, classes)
@@ -123,6 +126,7 @@ def labelled(
             target=target,
             classes=listing(classes),
         )
+    _refuse_merged_codes(known, target)
     if any(label != spelling for label, spelling in known.items()):
         cautions.append(
             _(
@@ -147,6 +151,36 @@ def labelled(
     y = pd.Series(numbers[codes], name=target)
     focus = None if chosen is None else classes.index(chosen)
     return Labelled(table, positions, y, classes, focus, cautions)
+
+
+def _refuse_total(table: pd.DataFrame, target: Any) -> None:
+    """Raise if a row that is alone in its class holds the totals of the others."""
+    counts = table[target].value_counts()
+    if not (counts == 1).any():
+        return
+    row = find_total(table)
+    if row is not None and counts.loc[table[target].iloc[row]] == 1:
+        raise refusal(
+            "The row whose {name!r} is {label!r} holds the totals or the means of other rows, so "
+            "it is no case to judge. Remove it.",
+            name=target,
+            label=value_text(table[target].iloc[row]),
+        )
+
+
+def _refuse_merged_codes(known: dict[Any, Any], target: Any) -> None:
+    """Raise if two codes, such as 1.1 and 1.10, are one number among the model's classes."""
+    first_label: dict[Any, Any] = {}
+    for label, own in known.items():
+        other = first_label.setdefault(own, label)
+        if fold(other) != fold(label):
+            raise refusal(
+                "The classes {labels} of {target!r} are one class to the model, {own!r}. Fit it "
+                "again with that column read as text.",
+                labels=listing([other, label]),
+                target=target,
+                own=own,
+            )
 
 
 def _classes_of(y: pd.Series) -> list[Any]:
@@ -194,19 +228,41 @@ def _as_known(labels: list[Any], classes: list[Any]) -> dict[Any, Any]:
 
 
 def respellings(values: Sequence[Any], known: Sequence[Any]) -> dict[Any, Any]:
-    """For each value that is among the known ones, but for case, spaces or zeros, that one."""
-    exact, close = {value: value for value in known}, defaultdict(list)
+    """For each value that is among the known ones, but for case, spaces or zeros, that one.
+
+    A code such as "250.00" is the number 250 to a model that was fitted on numbers. To one that
+    was fitted on text, "1" is not "01" if the values have both.
+    """
+    exact = {value: value for value in known}
+    close = defaultdict(list)
     for value in known:
         close[_key(value)].append(value)
-    matches = {v: [exact[v]] if v in exact else close.get(_key(v), []) for v in values}
-    return {value: found[0] for value, found in matches.items() if len(found) == 1}
+    given = set(values)
+
+    def matches(value: Any) -> list[Any]:
+        if value in exact:
+            return [exact[value]]
+        if not (isinstance(value, str) and _NUMERAL.fullmatch(value.strip())):
+            return close.get(_key(value), [])
+        if float(value) in exact and _key(value) not in close:
+            return [exact[float(value)]]
+        return [
+            own for own in close.get(_key(value), []) if own not in given or own == value.strip()
+        ]
+
+    return {value: found[0] for value in values if len(found := matches(value)) == 1}
 
 
 def class_named_by(column: Any, classes: list[Any]) -> Any | None:
     """The class with which a score column's name ends: `low` for `p_low`, 1 for `p1`."""
-    ending = [label for label in classes if f" {_words(column)}".endswith(f" {_words(label)}")]
-    return max(ending, key=lambda label: len(str(label)), default=None)
+    for spell in (fold, _key):  # `p_01` is for the class "01" rather than for "1"
+        name = _words(spell(column))
+        ending = [label for label in classes if name.endswith(_words(spell(label)))]
+        if ending:
+            return max(ending, key=lambda label: len(str(label)))
+    return None
 
 
-def _words(name: Any) -> str:
-    return re.sub(r"[\s_.():=\[\]]+|(?<=[a-z])(?=\d)", " ", _key(name)).strip()
+def _words(name: str) -> str:
+    """The words and numbers of a name, with a space before each."""
+    return " " + re.sub(r"[\s_.():=\[\]]+|(?<=[a-z])(?=\d)", " ", name).strip()

@@ -11,11 +11,26 @@ import pandas as pd
 from helpers._core.checks import listing
 from helpers._core.language import _, refusal
 from helpers._core.tracebacks import about_input
-from helpers.auditing.tables.columns import fold, typed_table
+from helpers.auditing.tables.columns import typed_table
 from helpers.auditing.tables.dates import as_dates, looks_dated
+from helpers.auditing.tables.decoding import decode, find_encoding
 from helpers.auditing.tables.limits import refuse_beyond
+from helpers.auditing.tables.numbered_dates import evident_dates, look_like_serials, serial_dates
+from helpers.auditing.tables.spellings import fold
+from helpers.auditing.tables.sums import find_total, refuse_sums
 
-__all__ = ["as_dates", "fold", "looks_dated", "read_columns", "read_table", "refuse_beyond"]
+__all__ = [
+    "as_dates",
+    "evident_dates",
+    "find_total",
+    "fold",
+    "look_like_serials",
+    "looks_dated",
+    "read_columns",
+    "read_table",
+    "refuse_beyond",
+    "serial_dates",
+]
 
 
 def read_table(
@@ -32,6 +47,7 @@ def read_table(
     date_order: str | None = None,
     missing: str | Collection[str] = (),
     text: str | Collection[str] = (),
+    dates: str | Collection[str] = (),
 ) -> pd.DataFrame:
     """Read a CSV, TSV, XLSX or Parquet file, of at most 1 GB, 5 million rows and 2,000 columns.
 
@@ -68,8 +84,9 @@ def read_columns(
     only blanks and the spellings in `missing` are missing.
     """
     from helpers.auditing.tables.delimited import TextFile
+    from helpers.auditing.tables.json_lines import json_lines_table
     from helpers.auditing.tables.layout import text_table
-    from helpers.auditing.tables.packing import unpack
+    from helpers.auditing.tables.packing import Format, is_parquet_on_disk, unpack
     from helpers.auditing.tables.parquet import parquet_table
     from helpers.auditing.tables.workbook import refuse_unsaved, sheet_rows
 
@@ -78,17 +95,19 @@ def read_columns(
         raise about_input(FileNotFoundError(_("There is no file {path}.", path=path)))
     asked = SimpleNamespace(**dict(read_table.__kwdefaults__ or {}, **options))
     asked.keep, asked.verbatim = keep, verbatim or (lambda name: False)
-    asked.missing, asked.text = (
+    asked.missing, asked.text, asked.dates = (
         [str(name) for name in (names if pd.api.types.is_list_like(names) else [names])]
-        for names in (asked.missing, asked.text)
+        for names in (asked.missing, asked.text, asked.dates)
     )
     try:
         _check_options(asked)
-        kind, source = unpack(path)
+        kind, source = (Format.PARQUET, path) if is_parquet_on_disk(path) else unpack(path)
         skipped: list[str] = []
-        if kind == "parquet" or isinstance(source, Path):
+        if kind is Format.PARQUET or isinstance(source, Path):
             table = parquet_table(source, keep)
-        elif kind == "workbook":
+        elif kind is Format.JSON_LINES:
+            table = json_lines_table(decode(source, asked.encoding), keep)
+        elif kind is Format.WORKBOOK:
             table, skipped = text_table(sheet_rows(source, asked.sheet), ",", asked)
             refuse_unsaved(table[[name for name in table if keep(name)]])
         else:
@@ -104,9 +123,19 @@ def read_columns(
                 unknown=listing(unknown),
                 table=listing(table),
             )
+        if unknown := [name for name in asked.dates if name not in table]:
+            raise refusal(
+                "Unknown column {unknown} in {option.dates}: it has {table}.",
+                unknown=listing(unknown),
+                table=listing(table),
+            )
+        asked.has_nulls = kind in (Format.PARQUET, Format.JSON_LINES)
+        lines = table.index
         unused = [name for name in table if not keep(name)]
         dated = [n for n in unused if n in table.attrs.get("dated", ()) or looks_dated(table[n])]
-        table = typed_table(table, asked, one_convention=kind != "workbook")
+        table = typed_table(table, asked, one_convention=kind is not Format.WORKBOOK)
+        if asked.skip_footer != 0:
+            refuse_sums(table.set_axis(lines))
     except ValueError as error:
         raise refusal("Cannot read {name}. {error}", name=path.name, error=error) from None
     notes = table.attrs | {"dated": dated, "skipped": skipped}
@@ -123,10 +152,5 @@ def _check_options(asked: SimpleNamespace) -> None:
         raise refusal("{option.quotes} takes 'text' or 'enclose'.")
     if (asked.skip_footer or 0) < 0:
         raise refusal("{option.skip_footer} is a number of rows, so it cannot be negative.")
-    try:
-        "".encode("utf-8" if asked.encoding is None else asked.encoding)
-    except LookupError:
-        raise refusal(
-            "There is no encoding {encoding!r}. Common ones are 'utf-8' and 'windows-1252'.",
-            encoding=asked.encoding,
-        ) from None
+    if asked.encoding is not None:
+        find_encoding(asked.encoding)

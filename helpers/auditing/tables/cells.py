@@ -14,8 +14,10 @@ _SPREADSHEET_ERRORS = (
     "#NV #WERT! #ZAHL! #BEZUG!",
     "#N/D #¡DIV/0! #¡VALOR! #¡NUM! #¡REF! #¿NOMBRE? #¡NULO! #VALOR! #VALORE! #NOME? #RIF!",
 )
-MISSING = {"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", r"\N", "<NA>", "NaT"}
-MISSING.update(*map(str.split, _SPREADSHEET_ERRORS))
+# In quotes, or in a format that has its own mark for a gap, these are labels.
+MISSING_WORDS = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", r"\N", "<NA>", "NaT"}
+MISSING = {"", *MISSING_WORDS, *" ".join(_SPREADSHEET_ERRORS).split()}
+LITERAL = "\ufeff"  # follows a word that was in quotes
 # Among words, each of these could be a label.
 MISSING_NUMBER = {"-", "--", "–", "\N{EM DASH}", "?", ".", "None", "n.a.", "N.A."}
 # What Python takes for a space, as the inside of a character class for Arrow.
@@ -29,7 +31,7 @@ _LONGEST = 60
 
 def kind(cell: str) -> str:
     """One of "missing", "number", "answer" and "words", or a shape such as "0/0/0" or "C0"."""
-    cell = cell.strip()
+    cell = cell.strip().removesuffix(LITERAL)
     if cell in MISSING or cell in MISSING_NUMBER:
         return "missing"
     if len(cell) > _LONGEST:

@@ -1,7 +1,6 @@
 """Turn each column of text into numbers, dates, booleans or tidy labels."""
 
 import functools
-import unicodedata
 from collections.abc import Collection
 from types import SimpleNamespace
 
@@ -12,22 +11,42 @@ import pyarrow.compute as pc
 from pandas.api.types import is_string_dtype
 
 from helpers.auditing.tables.arrays import TEXT, arrow, in_memory, matches, native, series
-from helpers.auditing.tables.cells import BOOLEANS, MISSING, MISSING_NUMBER, SPACE
+from helpers.auditing.tables.cells import (
+    BOOLEANS,
+    LITERAL,
+    MISSING,
+    MISSING_NUMBER,
+    MISSING_WORDS,
+    SPACE,
+)
+from helpers.auditing.tables.codes import are_codes_with_zeros
 from helpers.auditing.tables.dates import as_dates
+from helpers.auditing.tables.numbered_dates import stated_dates
 from helpers.auditing.tables.numbers import Numerals
-
-
-def fold(label: object) -> str:
-    """A label or a name without what people vary: case, spaces, apostrophes and Unicode form."""
-    return " ".join(unicodedata.normalize("NFKC", str(label)).casefold().replace("’", "'").split())
+from helpers.auditing.tables.spellings import fold, spelling_groups
 
 
 def typed_table(table: pd.DataFrame, asked: SimpleNamespace, one_convention: bool) -> pd.DataFrame:
     """Convert the text columns. With `one_convention`, one column's decimals settle another's."""
     columns, missing, keep = dict(table.items()), asked.missing, asked.keep
     written = [n for n, c in columns.items() if is_string_dtype(c.dtype) and n not in asked.text]
-    read = {n: _Texts(columns[n], missing) for n in written if keep(n) and not asked.verbatim(n)}
-    numerals = {n: t.numerals for n, t in read.items() if t.numerals.are_numbers(t.counts)}
+
+    def is_verbatim(name: str) -> bool:
+        return asked.verbatim(name) and name not in asked.dates
+
+    def holds_numbers(name: str, texts: _Texts) -> bool:
+        if not texts.numerals.are_numbers(texts.counts):
+            return False
+        cells = columns[name].str.strip()
+        cells = cells[cells.isin(texts.numerals.cells)] if len(texts.present) < 1000 else cells
+        return asked.decimal == "." or not are_codes_with_zeros(cells)
+
+    read = {
+        n: _Texts(columns[n], missing, asked.has_nulls)
+        for n in written
+        if keep(n) and not is_verbatim(n)
+    }
+    numerals = {n: t.numerals for n, t in read.items() if holds_numbers(n, t)}
 
     @functools.cache
     def file_marks() -> set[str]:
@@ -41,11 +60,12 @@ def typed_table(table: pd.DataFrame, asked: SimpleNamespace, one_convention: boo
         lines, codes = read[name].places if name in read else (table.index, slice(None))
         if not keep(name) or (name in read and read[name].present.empty):
             values = pd.Series(dtype=float)
-        elif asked.verbatim(name):
+        elif is_verbatim(name) or (name in asked.text and column.dtype.kind not in "Mb"):
             values = _without(native(column), missing).dropna().astype("str")
+            values = values.str.removesuffix(LITERAL)
             values = values[~values.str.strip().isin(["", *missing])]
         elif name not in read:
-            values = native(column) if name in asked.text else _without(column, missing)
+            values = _without(column, missing)
         elif found := numerals.get(name):
             mark = asked.decimal
             if mark is None and one_convention and found.doubtful.any():
@@ -56,6 +76,8 @@ def typed_table(table: pd.DataFrame, asked: SimpleNamespace, one_convention: boo
             values, merged[name] = _labels(native(read[name].present), read[name].counts)
         if values.dtype == np.int64 and len(values) < len(lines) and values.abs().max() > 2**53:
             values = values.astype("Int64")
+        if name in asked.dates:
+            values = stated_dates(values.rename(name))
         result[name] = values.reindex(lines).array[codes]
     typed = pd.DataFrame(result)
     typed.attrs["merged"] = {name: groups for name, groups in merged.items() if groups}
@@ -65,7 +87,9 @@ def typed_table(table: pd.DataFrame, asked: SimpleNamespace, one_convention: boo
 class _Texts:
     """A column's texts, tidied. One that is often repeated stands only on its first line."""
 
-    def __init__(self, column: pd.Series, missing: Collection[str]) -> None:
+    def __init__(
+        self, column: pd.Series, missing: Collection[str], has_nulls: bool = False
+    ) -> None:
         texts, lines = arrow(column).fill_null(""), column.index
         codes, sample = slice(None), texts[: len(lines) // 50]
         counts: np.ndarray | int = 1
@@ -81,11 +105,13 @@ class _Texts:
         if any(in_memory(part)[1].view(np.int8).min(initial=33) < 33 for part in texts.chunks):
             texts = pc.utf8_trim(pc.replace_substring_regex(texts, rf"[{SPACE}\x00]+", " "), " ")
         cells = series(texts, lines, column.name)
-        self.present = labels = _other_than(cells, gaps := {*MISSING, *missing})
+        literals = MISSING_WORDS if has_nulls else {word + LITERAL for word in MISSING_WORDS}
+        gaps = {*(MISSING - literals), *missing, *(word + LITERAL for word in missing)}
+        self.present = labels = _other_than(cells, gaps)
         are_codes = labels is not cells and matches(arrow(labels), "^[A-Z]{2}$").all()
         if are_codes and "NA" not in missing and labels.nunique() > 2:  # NA is one, like FR and ZA
             self.present = _other_than(cells, gaps - {"NA"})
-        self.numerals = Numerals(_other_than(self.present, MISSING_NUMBER))
+        self.numerals = Numerals(_other_than(self.present, MISSING_NUMBER | literals))
 
 
 def _other_than(cells: pd.Series, texts: Collection[str]) -> pd.Series:
@@ -114,12 +140,10 @@ def _labels(cells: pd.Series, counts: pd.Series) -> tuple[pd.Series, list[list[s
     are_ids = len(texts[:999].unique()) > 500 and pc.all(pc.string_is_ascii(texts)).as_py()
     cased = (texts.equals(case(texts)) for case in (pc.ascii_upper, pc.ascii_lower, pc.ascii_title))
     if (are_ids and any(cased)) or len(texts.unique()) > max(50, counts.sum() / 2):
-        return cells, []
-    counts = counts.groupby(cells, sort=False).sum().sort_values(ascending=False, kind="stable")
-    if (folded := counts.index.map(fold)).isin(BOOLEANS).all():
-        return cells.map(pd.Series(folded.map(BOOLEANS), counts.index)), []
-    spellings = pd.Series(counts.index.str.normalize("NFC"), counts.index)
-    kept = cells.map(spellings.groupby(folded).transform("first"))
-    others = cells[cells != kept].map(spellings).drop_duplicates()
-    others = others[others != kept[others.index]]
-    return kept, [[label, *group] for label, group in others.groupby(kept[others.index])]
+        return cells.str.removesuffix(LITERAL), []
+    labels = cells.str.normalize("NFC").str.removesuffix(LITERAL)
+    answers = labels[~labels.isin(MISSING_WORDS)].map(fold)
+    if len(answers) and answers.isin(BOOLEANS).all():
+        return answers.map(BOOLEANS), []
+    groups = spelling_groups(counts.groupby(labels, sort=False).sum().to_dict(), str(cells.name))
+    return labels.replace({other: group[0] for group in groups for other in group[1:]}), groups

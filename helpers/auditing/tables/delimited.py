@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 import pyarrow
 import pyarrow.compute as pc
-from bs4 import UnicodeDammit
 
 from helpers._core.language import refusal
 from helpers.auditing.tables import dialect, limits
 from helpers.auditing.tables.arrays import TEXT, matches, series
-from helpers.auditing.tables.cells import kind, spelled
+from helpers.auditing.tables.cells import LITERAL, MISSING_WORDS, kind, spelled
+from helpers.auditing.tables.decoding import decode
 
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -27,19 +27,17 @@ class TextFile:
 
     def __init__(self, data: bytes, asked: SimpleNamespace, *, keep_spaces: bool) -> None:
         csv.field_size_limit(max(csv.field_size_limit(), limits.MOST_BYTES))
-        text = _decoded(data, asked.encoding).replace("\ufeff", "")  # joined files have several
-        if text[:1000].count("\0") > 2:
-            raise refusal("It is not plain text. Check its extension, or give {option.encoding}.")
+        text = decode(data, asked.encoding)
         self.data, self.quotes = text.encode(), asked.quotes
         self.start = list(itertools.islice(self._lines(), 200))
         sample = [s.replace('"', "'") if self.quotes == "text" else s for s in self.start]
         self.sep = dialect.separator(sample, asked.sep)
+        if self.quotes != "text":
+            self.data = _with_usual_quotes(text, self.sep).encode()
         if self.sep == " ":
             self.data = re.sub(rb"(?<! ) +(?![^\r\n])", b"", self.data.replace(b"\t", b" "))
         self.width = dialect.usual_width(dialect.split(sample, self.sep))
         self.has_row_names = dialect.has_row_names(sample, self.sep)
-        if self.quotes is None and text.startswith('"') and (self.has_row_names or self.sep == " "):
-            self.data = self.data.replace(b'\\"', b'""')  # as R writes a quote within a cell
         # A quote opens a cell only once the spaces before it are skipped.
         self.keep_spaces = keep_spaces and self.sep != " " and f'{self.sep} "' not in text
         if not self.keep_spaces and f"{self.sep} " in "".join(sample) and '"' not in text:
@@ -136,18 +134,14 @@ class TextFile:
         return False
 
 
-def _decoded(data: bytes, encoding: str | None) -> str:
-    if encoding is None:
-        usual = ["utf-8", "windows-1252"]
-        return (UnicodeDammit(data, user_encodings=usual).unicode_markup or "") if data else ""
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        before = error.object[: error.start].decode(encoding, "replace")
-        raise refusal(
-            "Line {line} is not valid {encoding}: it has the byte 0x{byte:02X}. Mend that line, "
-            "or give another {option.encoding}.",
-            line=len(_LINE_END.findall(before)) + 1,
-            encoding=encoding,
-            byte=error.object[error.start],
-        ) from None
+def _with_usual_quotes(text: str, sep: str) -> str:
+    """Double the quotes that a backslash escapes, and mark a quoted "NA" as text."""
+    edge = "[^" + re.escape(sep) + r"\r\n ]"
+    doubled = re.compile(rf'(?<!{edge})"(?:[^"]|"")*+"(?!{edge})')
+    escaped = re.compile(rf'(?<!{edge})"((?:[^"\\]|\\.)*+)"(?!{edge})', re.DOTALL)
+    if '\\"' in text and escaped.sub("", text).count('"') < doubled.sub("", text).count('"'):
+        text = escaped.sub(
+            lambda cell: spelled([re.sub(r'\\(["\\])', r"\1", cell[1])]).removesuffix("\n"), text
+        )
+    words = "|".join(map(re.escape, MISSING_WORDS))
+    return re.sub(rf'"(?<!{edge}")({words})"(?!{edge})', rf'"\1{LITERAL}"', text)

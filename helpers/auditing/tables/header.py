@@ -1,10 +1,32 @@
 """Tell the line of column names from a title above it, and from a row of data."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 
+from helpers._core.checks import listing
 from helpers._core.language import refusal
 from helpers.auditing.tables.cells import Row, kind, quoted
+
+# A dash stands for no unit.
+_DASHES = {"-", "--", "–", "\N{EM DASH}"}
+_UNIT = re.compile(
+    r"[(\[].*[^\d\s.,€$£%].*[)\]]|[(\[]?[kKM]?[%€$£][)\]]?|°[CF]?|EUR|USD|GBP|CHF|CAD|euros?"
+    r"|[kcm]?m[²³23]?|[km]?g|m?[lLs]|h|min|km/h|m/s|kWh?|days|months|years|jours|mois|ans"
+)
+
+
+def is_units(row: Row, below: list[Row]) -> bool:
+    """Whether the row under the header holds nothing but the units of columns of numbers."""
+    _line, cells = row
+    filled = {i: cell.strip() for i, cell in enumerate(cells) if cell.strip()}
+    return all(
+        cell in _DASHES or (_UNIT.fullmatch(cell) and not _recurs(cell, i, below))
+        for i, cell in filled.items()
+    ) and any(
+        _usual_kind([other[i] for _line, other in below if i < len(other)]) == "number"
+        for i in filled
+    )
 
 
 def header_position(rows: list[Row]) -> int:
@@ -48,7 +70,10 @@ class Header:
             and first != self.titles
             and "number" not in kinds
             and not any(_recurs(cell, i, self.below[1:]) for i, cell in enumerate(first))
-            and all(i < len(kinds) and kinds[i] != "missing" for i in numeric)
+            and (
+                all(i < len(kinds) and kinds[i] != "missing" for i in numeric)
+                or any(i < len(kinds) and kinds[i] == "words" for i in numeric)
+            )
         ):
             raise refusal(
                 "Lines {line} and {other_line} both look like column names: give the right one "
@@ -56,6 +81,16 @@ class Header:
                 line=self.line,
                 other_line=line,
             )
+
+    def comes_again(self, copies: list[int]) -> ValueError:
+        """The error for a header that could be a row of data, and has copies on these lines."""
+        return refusal(
+            "Line {line} ({titles}) comes again on these lines: {copies}. If it holds the column "
+            "names, delete the copies. If the file has no names, give {option.no_header:True}.",
+            line=self.line,
+            titles=quoted(self.titles),
+            copies=listing(copies),
+        )
 
     def taken_for_data(self) -> ValueError:
         """The error for a file that seems to have no header."""

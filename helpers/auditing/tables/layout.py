@@ -14,8 +14,8 @@ from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 from helpers._core.checks import listing
 from helpers._core.language import _, refusal
 from helpers.auditing.tables.arrays import TEXT, arrow, in_memory, matches
-from helpers.auditing.tables.cells import SPACE, Row, quoted, spelled
-from helpers.auditing.tables.header import Header, header_position
+from helpers.auditing.tables.cells import LITERAL, SPACE, Row, quoted, spelled
+from helpers.auditing.tables.header import Header, header_position, is_units
 from helpers.auditing.tables.limits import refuse_beyond
 from helpers.auditing.tables.totals import refuse_totals
 
@@ -38,12 +38,14 @@ def text_table(rows: pd.Series, sep: str, asked: SimpleNamespace) -> tuple[pd.Da
     width = max((i for i, title in enumerate(titles, 1) if title.strip()), default=len(titles))
     refuse_beyond(n_rows=len(rows) - (not no_header), n_columns=width)
     names = [
-        unicodedata.normalize("NFC", " ".join(title.split())) or f"column {i}"
+        unicodedata.normalize("NFC", " ".join(title.removesuffix(LITERAL).split())) or f"column {i}"
         for i, title in enumerate(titles, 1)
     ]
-    top = Header(start[position], below)
+    units = [below[0][0]] if below and not no_header and is_units(below[0], below[1:]) else []
+    top = Header(start[position], below[len(units) :])
     if is_guess:
         top.refuse_doubt(lambda i: asked.keep(names[i]))
+    rows = rows.drop(units)
 
     step = 2500 + 50_000 // len(titles)
     batches = (rows.iloc[at : at + step] for at in range(0, len(rows), step))
@@ -54,7 +56,7 @@ def text_table(rows: pd.Series, sep: str, asked: SimpleNamespace) -> tuple[pd.Da
         alike = table.iloc[:, titles.index(longest := max(titles, key=len))] == longest
         copies = [n for n, cells in _split(rows[alike], sep)[1:] if cells == titles]
     if copies and not top.is_certain:
-        raise top.taken_for_data()
+        raise top.comes_again(copies)
     table = (table.drop(copies) if copies else table).iloc[int(not no_header) :]
     if table.empty:
         raise refusal("It has a header (line {header}) but no rows.", header=line)
@@ -73,8 +75,9 @@ def text_table(rows: pd.Series, sep: str, asked: SimpleNamespace) -> tuple[pd.Da
         _("These lines were skipped because they are above the table: {n}.", n=listing(above)),
         _("These lines were skipped because they repeat the header: {n}.", n=listing(copies)),
         _("These lines were skipped because they are empty: {n}.", n=listing(empty)),
+        _("Line {n} was skipped because it holds units.", n=listing(units)),
     ]
-    return table, list(itertools.compress(notes, map(len, (above, copies, empty))))
+    return table, list(itertools.compress(notes, map(len, (above, copies, empty, units))))
 
 
 def _are_blank(rows: pd.Series, sep: str) -> np.ndarray:

@@ -5,6 +5,8 @@ from helpers._core.language import refusal
 MOST_BYTES = 1_000_000_000
 MOST_ROWS = 5_000_000
 MOST_COLUMNS = 2_000
+MOST_LINE_BYTES = 10_000_000
+MOST_EMPTY_CELLS = 10_000_000  # in a sheet that is nearly empty
 
 
 def refuse_beyond(*, n_bytes: int = 0, n_rows: int = 0, n_columns: int = 0) -> None:
@@ -24,7 +26,7 @@ def refuse_beyond(*, n_bytes: int = 0, n_rows: int = 0, n_columns: int = 0) -> N
         )
     if n_columns > MOST_COLUMNS:
         raise refusal(
-            "The table has {n:,} columns. The limit is {most:,}. Use a part of it.",
+            "The table has at least {n:,} columns. The limit is {most:,}. Use a part of it.",
             n=n_columns,
             most=MOST_COLUMNS,
         )

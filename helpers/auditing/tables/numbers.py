@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from helpers._core.language import refusal
 from helpers.auditing.tables.arrays import TEXT, arrow, in_memory, matches
 from helpers.auditing.tables.cells import quoted
+from helpers.auditing.tables.codes import are_codes_with_letters
 
 
 def _pattern(mark: str, other: str) -> str:
@@ -23,7 +24,7 @@ _FORMS = {
     "point": _pattern(".", ","),
     "comma": _pattern(",", "."),
     "doubtful": r"[-+]?[1-9]\d{0,2}[.,]\d{3}",  # a thousand and more, or one and a bit
-    "code": r"0\d+|-?\d{19,}",  # as a number, it would lose leading zeros or digits
+    "code": r"0\d+([.,]\d+)?|-?\d{19,}",  # as a number, it would lose leading zeros or digits
 }
 _WORD = r"[:/]|[^\PLeinftyEINFTY]"  # no number has these
 _CURRENCIES = ["(?i:euros?|eur)", "USD", "GBP", "CHF", "CAD"]
@@ -60,6 +61,8 @@ class Numerals:
             re.search("[.,]", "".join(self.shapes[self.valid]))
             or len(set(map(_bare, self.cells[valid].unique()[:999]))) > 10
         ):
+            if are_codes_with_letters(self.cells[valid], self.cells[~valid]):
+                return False
             raise refusal(
                 "Column {name!r} holds numbers, but also {cell} (line {line}). Mend it, treat it "
                 "as missing with {option.missing}, or keep the column as text with {option.text}.",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable
 
+import numpy as np
 import pandas as pd
 
 from helpers._core.checks import listing
@@ -52,6 +53,7 @@ def _footer(table: pd.DataFrame) -> dict[int, str]:
         name, first = cells.index[0], cells.iloc[0]
         is_lone = len(cells) == 1 and table.shape[1] > 1
         sure = (is_lone and len(first.split()) > 2) or bool(_TOTAL.fullmatch(first[:200]))
+        sure = sure or (is_lone and _stands_apart(table.index, line))
         if not (sure or is_lone or _STATISTIC.fullmatch(first)):
             break
         if _recurs(table, name, first):  # a label, such as "average"
@@ -61,6 +63,12 @@ def _footer(table: pd.DataFrame) -> dict[int, str]:
             break  # a comment, such as "Total waste", in an ordinary row
         found[line], is_sure = first, is_sure or sure
     return dict(reversed(found.items())) if is_sure else {}
+
+
+def _stands_apart(lines: pd.Index, line: int) -> bool:
+    """Whether more empty lines come before this row than before the one above it."""
+    gaps = np.diff(lines[: lines.get_loc(line) + 1][-3:])
+    return len(gaps) == 2 and gaps[1] > gaps[0]
 
 
 def _recurs(table: pd.DataFrame, name: Hashable, cell: str) -> bool:

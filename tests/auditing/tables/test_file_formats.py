@@ -49,7 +49,7 @@ def test_other_names_obey_the_size_limit(tmp_path, monkeypatch, name):
     (tmp_path / name).write_bytes(PACKERS[name](CSV))
     pd.testing.assert_frame_equal(read_table(name), TABLE)
     monkeypatch.setattr(limits, "MOST_BYTES", 20_000_000)
-    (tmp_path / name).write_bytes(PACKERS[name](bytes(21_000_000)))
+    (tmp_path / name).write_bytes(PACKERS[name]((b"x" * 999 + b"\n") * 21_000))
     tracemalloc.start()
     try:
         with pytest.raises(ValueError, match="limit is 20,000,000"):
@@ -67,7 +67,7 @@ def test_other_names_obey_the_size_limit(tmp_path, monkeypatch, name):
         ("t.zip", CSV, "cannot be unpacked"),
         ("t.zip", zipped({"a.csv": CSV, "b.csv": CSV}), "several tables: 'a.csv', 'b.csv'"),
         ("t.zip", zipped({}), "no table"),
-        ("t.xlsx", zipped({"a.csv": CSV}), "not a readable XLSX"),
+        ("t.xlsx", zipped({"a.csv": CSV}), "not a readable workbook"),
     ],
     ids=range(6),
 )

@@ -156,20 +156,6 @@ def test_a_cell_too_many_or_too_few_shifts_nothing(file, content):
         read_table(file(content))
 
 
-def test_a_stated_encoding_is_strict(file):
-    mixed = file("y,p\r\nété,1\r\n".encode() + "thé,2\r\n".encode("cp1252"))
-    for encoding in ("utf-8", "utf-8-sig"):
-        with pytest.raises(ValueError, match=r"Line 3 is not valid utf-8.*0xE9"):
-            read_table(mixed, encoding=encoding)
-    for encoding in ("utf-9", "base64", ""):
-        with pytest.raises(ValueError, match=f"no encoding '{encoding}'"):
-            read_table(mixed, encoding=encoding)
-    assert len(read_table(mixed)) == 2
-    for saved, stated in [("utf-8-sig", "utf-8"), ("utf-16", "utf-16"), ("cp1250", "cp1250")]:
-        table = read_table(file("y,p\nŁódź,1\n".encode(saved)), encoding=stated)
-        assert table.to_dict("list") == {"y": ["Łódź"], "p": [1]}
-
-
 @pytest.mark.parametrize(
     "footer",
     [

@@ -42,7 +42,7 @@ def read(tmp_path):
 FORMS = {
     "clean": ENGLISH,
     "French": FRENCH,
-    "French Excel": FRENCH.replace("\n", "\r\n").encode("cp1252"),
+    "French Excel": FRENCH.replace("\n", "\r\n").encode("utf-8-sig"),
     "UTF-8 with a mark": FRENCH.encode("utf-8-sig"),
     "Unicode text": FRENCH.replace(";", "\t").encode("utf-16"),
     "old Mac line ends": ENGLISH.replace("\n", "\r"),
@@ -173,7 +173,7 @@ def test_an_ambiguous_file_names_the_option_that_settles_it(
         ('y,p\na,1\n"b,2\nc,3\n', "t.csv", "Line 3.*quotes"),
         ("p,p\n1,2\n", "t.csv", "repeats 'p'"),
         ("anything", "model.pkl", "one of these formats"),
-        ("y,p\n1,2\n", "t.xlsx", "not a readable XLSX"),
+        ("y,p\n1,2\n", "t.xlsx", "not a readable workbook"),
         ("y,p\n1,2\n", "t.parquet", "Cannot read t.parquet"),
     ],
 )
