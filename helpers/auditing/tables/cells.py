@@ -5,9 +5,6 @@ from collections.abc import Iterable
 
 from helpers._core.checks import listing
 
-# A line number, and the cells of the row that starts there.
-Row = tuple[int, list[str]]
-
 _SPREADSHEET_ERRORS = (
     "#N/A #DIV/0! #VALUE! #NUM! #REF! #NAME? #NULL! #SPILL! #CALC! Err:502",
     "#VALEUR! #NOMBRE! #NOM? #NUL! #EPARS! #PROPAGATION!",
@@ -17,21 +14,22 @@ _SPREADSHEET_ERRORS = (
 # In quotes, or in a format that has its own mark for a gap, these are labels.
 MISSING_WORDS = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", r"\N", "<NA>", "NaT"}
 MISSING = {"", *MISSING_WORDS, *" ".join(_SPREADSHEET_ERRORS).split()}
-LITERAL = "\ufeff"  # follows a word that was in quotes
+DASHES = {"-", "--", "–", "\N{EM DASH}"}
 # Among words, each of these could be a label.
-MISSING_NUMBER = {"-", "--", "–", "\N{EM DASH}", "?", ".", "None", "n.a.", "N.A."}
-# What Python takes for a space, as the inside of a character class for Arrow.
-SPACE = r"\s\v\x1c-\x1f\x85\pZ"
+MISSING_NUMBER = {*DASHES, "?", ".", "None", "n.a.", "N.A."}
+# What Python takes for a space, and the zero byte with which some exports pad a cell.
+SPACES = "\0" + "".join(filter(str.isspace, map(chr, range(ord("\N{IDEOGRAPHIC SPACE}") + 1))))
 BOOLEANS = {"true": True, "false": False, "vrai": True, "faux": False}
 
 _ANSWERS = {*BOOLEANS, "yes", "no", "oui", "non"}
 _NUMBER = re.compile(r"[-+−(€$£ ]*[\d.,' \u00a0\u202f]*\d([eE][-+]?\d+)?[%€$£) \u00a0\u202f]*")
-_LONGEST = 60
+_LONGEST = 60  # characters in a cell that is not prose
+_MOST_SHOWN = 5
 
 
 def kind(cell: str) -> str:
     """One of "missing", "number", "answer" and "words", or a shape such as "0/0/0" or "C0"."""
-    cell = cell.strip().removesuffix(LITERAL)
+    cell = cell.strip()
     if cell in MISSING or cell in MISSING_NUMBER:
         return "missing"
     if len(cell) > _LONGEST:
@@ -44,11 +42,7 @@ def kind(cell: str) -> str:
     return shape if n_numbers else "words"
 
 
-def spelled(cells: list[str], sep: str = ",") -> str:
-    """A row as a line of CSV."""
-    return '"' + f'"{sep}"'.join([cell.replace('"', '""') for cell in cells]) + '"\n'
-
-
-def quoted(cells: Iterable[str]) -> str:
+def excerpt(cells: Iterable[str]) -> str:
     """The start of a few cells, for a message."""
-    return listing((cell[:_LONGEST] + "..." * (len(cell) > _LONGEST) for cell in cells), 5)
+    starts = [cell if len(cell) <= _LONGEST else cell[:_LONGEST] + "..." for cell in cells]
+    return listing(starts, _MOST_SHOWN)

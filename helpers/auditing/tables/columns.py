@@ -1,149 +1,142 @@
-"""Turn each column of text into numbers, dates, booleans or tidy labels."""
+"""Give each column its type: numbers, dates, booleans or labels."""
 
-import functools
-from collections.abc import Collection
-from types import SimpleNamespace
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
-import pyarrow
 import pyarrow.compute as pc
-from pandas.api.types import is_string_dtype
 
-from helpers.auditing.tables.arrays import TEXT, arrow, in_memory, matches, native, series
-from helpers.auditing.tables.cells import (
-    BOOLEANS,
-    LITERAL,
-    MISSING,
-    MISSING_NUMBER,
-    MISSING_WORDS,
-    SPACE,
-)
+from helpers.auditing.tables.cells import MISSING, MISSING_NUMBER, SPACES
 from helpers.auditing.tables.codes import are_codes_with_zeros
 from helpers.auditing.tables.dates import as_dates
+from helpers.auditing.tables.from_arrow import LARGEST_EXACT_FLOAT
+from helpers.auditing.tables.labels import as_labels
 from helpers.auditing.tables.numbered_dates import stated_dates
-from helpers.auditing.tables.numbers import Numerals
-from helpers.auditing.tables.spellings import fold, spelling_groups
+from helpers.auditing.tables.numbers import Numerals, are_mostly_words
+from helpers.auditing.tables.options import ReadOptions
+from helpers.auditing.tables.text_column import TextColumn
+
+# Text, or values to which Parquet or JSON already gives a type, by line.
+Column: TypeAlias = TextColumn | pd.Series
 
 
-def typed_table(table: pd.DataFrame, asked: SimpleNamespace, one_convention: bool) -> pd.DataFrame:
-    """Convert the text columns. With `one_convention`, one column's decimals settle another's."""
-    columns, missing, keep = dict(table.items()), asked.missing, asked.keep
-    written = [n for n, c in columns.items() if is_string_dtype(c.dtype) and n not in asked.text]
+def typed_table(
+    columns: Mapping[str, Column], lines: pd.Index, options: ReadOptions, *, one_decimal_mark: bool
+) -> pd.DataFrame:
+    """The table by line, with the labels that were merged in `attrs["merged"]`.
 
-    def is_verbatim(name: str) -> bool:
-        return asked.verbatim(name) and name not in asked.dates
-
-    def holds_numbers(name: str, texts: _Texts) -> bool:
-        if not texts.numerals.are_numbers(texts.counts):
-            return False
-        cells = columns[name].str.strip()
-        cells = cells[cells.isin(texts.numerals.cells)] if len(texts.present) < 1000 else cells
-        return asked.decimal == "." or not are_codes_with_zeros(cells)
-
-    read = {
-        n: _Texts(columns[n], missing, asked.has_nulls)
-        for n in written
-        if keep(n) and not is_verbatim(n)
+    With `one_decimal_mark`, a number in one column settles what 1,234 means in another.
+    """
+    texts = {
+        name: column
+        for name, column in columns.items()
+        if isinstance(column, TextColumn) and name not in options.text
     }
-    numerals = {n: t.numerals for n, t in read.items() if holds_numbers(n, t)}
+    wanted = [name for name in texts if options.keep(name) and not options.is_verbatim(name)]
+    numeric = {name: found for name in wanted if (found := _if_numbers(texts[name], options))}
 
-    @functools.cache
-    def file_marks() -> set[str]:
-        """The decimal marks in use. Columns that are not converted may tell, if no other does."""
-        others = (_Texts(columns[name], missing).numerals for name in written if name not in read)
-        marks = {mark for found in numerals.values() for mark in found.marks()}
-        return marks or {mark for found in others for mark in found.marks()}
+    file_marks: set[str] = set()
+    if one_decimal_mark and any(numerals.is_doubtful() for numerals in numeric.values()):
+        file_marks = _marks(numeric.values())
+        if not file_marks:  # the columns that are not converted may tell
+            others = [column for name, column in texts.items() if name not in wanted]
+            file_marks = _marks([Numerals(_filled(column, options)) for column in others])
 
-    result, merged = {}, {}
+    typed = {}
+    merged = {}
     for name, column in columns.items():
-        lines, codes = read[name].places if name in read else (table.index, slice(None))
-        if not keep(name) or (name in read and read[name].present.empty):
+        if not options.keep(name):
             values = pd.Series(dtype=float)
-        elif is_verbatim(name) or (name in asked.text and column.dtype.kind not in "Mb"):
-            values = _without(native(column), missing).dropna().astype("str")
-            values = values.str.removesuffix(LITERAL)
-            values = values[~values.str.strip().isin(["", *missing])]
-        elif name not in read:
-            values = _without(column, missing)
-        elif found := numerals.get(name):
-            mark = asked.decimal
-            if mark is None and one_convention and found.doubtful.any():
-                proved = found.marks() or file_marks()
-                mark = next(iter(proved)) if len(proved) == 1 else None
-            values = _without(found.values(mark), missing)
-        elif (values := as_dates(native(read[name].numerals.cells), asked.date_order)) is None:
-            values, merged[name] = _labels(native(read[name].present), read[name].counts)
-        if values.dtype == np.int64 and len(values) < len(lines) and values.abs().max() > 2**53:
-            values = values.astype("Int64")
-        if name in asked.dates:
+        elif name in numeric:
+            own_marks = numeric[name].proved_marks() if one_decimal_mark else set()
+            values = _as_numbers(numeric[name], own_marks or file_marks, len(lines), options)
+        elif name in wanted:
+            values, merged[name] = _as_dates_or_labels(texts[name], options)
+        else:
+            values = _as_written(name, column, options)
+        if name in options.dates:
             values = stated_dates(values.rename(name))
-        result[name] = values.reindex(lines).array[codes]
-    typed = pd.DataFrame(result)
-    typed.attrs["merged"] = {name: groups for name, groups in merged.items() if groups}
-    return typed
+        typed[name] = values.reindex(lines).array
+    table = pd.DataFrame(typed, index=lines)
+    table.attrs["merged"] = {name: groups for name, groups in merged.items() if groups}
+    return table
 
 
-class _Texts:
-    """A column's texts, tidied. One that is often repeated stands only on its first line."""
-
-    def __init__(
-        self, column: pd.Series, missing: Collection[str], has_nulls: bool = False
-    ) -> None:
-        texts, lines = arrow(column).fill_null(""), column.index
-        codes, sample = slice(None), texts[: len(lines) // 50]
-        counts: np.ndarray | int = 1
-        if len(sample.unique()) <= len(sample) / 2:  # otherwise, looking for repeats does not pay
-            found = texts.dictionary_encode().combine_chunks()
-            texts, codes = pyarrow.chunked_array([found.dictionary]), found.indices.to_numpy()
-            each = np.arange(len(texts), dtype=np.int32)
-            lines = lines[np.maximum.accumulate(codes).searchsorted(each)]
-            counts = np.bincount(codes)
-        # Row i has the text of line `lines[codes][i]`, which stands for `counts[line]` rows.
-        self.places, self.counts = (lines, codes), pd.Series(counts, lines)
-        # Signed, the bytes beyond ASCII come before the space too.
-        if any(in_memory(part)[1].view(np.int8).min(initial=33) < 33 for part in texts.chunks):
-            texts = pc.utf8_trim(pc.replace_substring_regex(texts, rf"[{SPACE}\x00]+", " "), " ")
-        cells = series(texts, lines, column.name)
-        literals = MISSING_WORDS if has_nulls else {word + LITERAL for word in MISSING_WORDS}
-        gaps = {*(MISSING - literals), *missing, *(word + LITERAL for word in missing)}
-        self.present = labels = _other_than(cells, gaps)
-        are_codes = labels is not cells and matches(arrow(labels), "^[A-Z]{2}$").all()
-        if are_codes and "NA" not in missing and labels.nunique() > 2:  # NA is one, like FR and ZA
-            self.present = _other_than(cells, gaps - {"NA"})
-        self.numerals = Numerals(_other_than(self.present, MISSING_NUMBER | literals))
+def _filled(column: TextColumn, options: ReadOptions) -> TextColumn:
+    """The cells, trimmed, without those that stand for a missing number or date."""
+    cells = column.trimmed()
+    return cells.select(~cells.is_in({*MISSING, *MISSING_NUMBER, *options.missing}))
 
 
-def _other_than(cells: pd.Series, texts: Collection[str]) -> pd.Series:
-    found = np.asarray(pc.is_in(arrow(cells), pyarrow.array(texts, TEXT)))
-    return cells[~found] if found.any() else cells
+def _if_numbers(column: TextColumn, options: ReadOptions) -> Numerals | None:
+    """The cells of a column, if they are quantities."""
+    if are_mostly_words(_filled(column.sample(), options)):
+        return None
+    numerals = Numerals(_filled(column, options))
+    if not numerals.are_numbers():
+        return None
+    if options.decimal != "." and are_codes_with_zeros(numerals.cells):
+        return None
+    return numerals
+
+
+def _marks(columns: Collection[Numerals]) -> set[str]:
+    return {mark for numerals in columns for mark in numerals.proved_marks()}
+
+
+def _as_numbers(
+    numerals: Numerals, marks: set[str], n_rows: int, options: ReadOptions
+) -> pd.Series:
+    """The numbers that are not missing. `marks` are the decimal marks that are known to be used."""
+    decimal = options.decimal
+    if decimal is None and len(marks) == 1:
+        [decimal] = marks
+    values = pd.Series(numerals.values(decimal), numerals.cells.lines, copy=False)
+    values = _without(values, options.missing)
+    has_gaps = len(values) < n_rows
+    if has_gaps and values.dtype == np.int64 and values.abs().max() > LARGEST_EXACT_FLOAT:
+        return values.astype("Int64")  # a gap would turn long ids into floats
+    return values
+
+
+def _as_dates_or_labels(
+    column: TextColumn, options: ReadOptions
+) -> tuple[pd.Series, list[list[str]]]:
+    """The values of a column that holds no numbers, and the spellings that were merged."""
+    distinct, positions = column.distinct()
+    single_spaces = pc.replace_substring_regex(distinct.texts, f"[{SPACES}]+", " ")
+    distinct = replace(distinct, texts=single_spaces).trimmed()
+
+    dates = as_dates(_filled(distinct, options).series(), options.date_order)
+    if dates is None:
+        return as_labels(column, distinct, positions, options.missing)
+    return pd.Series(dates.reindex(distinct.lines).array[positions], column.lines), []
+
+
+def _as_written(name: str, column: Column, options: ReadOptions) -> pd.Series:
+    """A column that is not interpreted, as it already has a type, or is wanted as text."""
+    if isinstance(column, TextColumn):
+        return column.select(~column.trimmed().is_in(["", *options.missing])).series()
+    values = _without(column, options.missing)
+    if options.is_verbatim(name) or (name in options.text and values.dtype.kind not in "Mb"):
+        texts = values.dropna().astype("str")
+        return texts[~texts.isin(options.missing)]
+    return values
 
 
 def _without(values: pd.Series, missing: Collection[str]) -> pd.Series:
     """Leave out the numbers or times that `missing` spells: "-999" is also -999.0."""
     if not missing or values.dtype.kind not in "iufM":
         return values
-    marks = pd.Series(list(missing), dtype="str")
+    spellings = pd.Series(list(missing), dtype="str")
     if values.dtype.kind == "M":
-        times = pd.to_datetime(marks, format="ISO8601", errors="coerce", utc=True)
+        times = pd.to_datetime(spellings, format="ISO8601", errors="coerce", utc=True)
         return values[~values.isin(times.dt.tz_localize(None))]
-    marks = marks[~marks.str.fullmatch(r"0\d+|-?[1-9]\d{0,2},\d{3}")]  # a code, or unclear
-    numbers = pd.to_numeric(marks.str.replace(",", "."), errors="coerce").dropna()
-    numbers = numbers.astype(values.dtype) if values.dtype.kind == "f" else numbers
+    is_code_or_unclear = spellings.str.fullmatch(r"0\d+|-?[1-9]\d{0,2},\d{3}")
+    spellings = spellings[~is_code_or_unclear].str.replace(",", ".")
+    numbers = pd.to_numeric(spellings, errors="coerce").dropna()
+    if values.dtype.kind == "f":
+        numbers = numbers.astype(values.dtype)
     return values[~values.isin(numbers)]
-
-
-def _labels(cells: pd.Series, counts: pd.Series) -> tuple[pd.Series, list[list[str]]]:
-    """Each label in its commonest spelling, and those merged. Free text and ids keep their case."""
-    texts, counts = arrow(cells), counts.reindex(cells.index)
-    # Ids are slow to count, and have nothing to merge if they all have the same case.
-    are_ids = len(texts[:999].unique()) > 500 and pc.all(pc.string_is_ascii(texts)).as_py()
-    cased = (texts.equals(case(texts)) for case in (pc.ascii_upper, pc.ascii_lower, pc.ascii_title))
-    if (are_ids and any(cased)) or len(texts.unique()) > max(50, counts.sum() / 2):
-        return cells.str.removesuffix(LITERAL), []
-    labels = cells.str.normalize("NFC").str.removesuffix(LITERAL)
-    answers = labels[~labels.isin(MISSING_WORDS)].map(fold)
-    if len(answers) and answers.isin(BOOLEANS).all():
-        return answers.map(BOOLEANS), []
-    groups = spelling_groups(counts.groupby(labels, sort=False).sum().to_dict(), str(cells.name))
-    return labels.replace({other: group[0] for group in groups for other in group[1:]}), groups

@@ -1,147 +1,127 @@
-"""The rows of a text file."""
+"""Split a text into rows of cells."""
 
-import csv
-import io
-import itertools
 import re
-from collections import deque
-from collections.abc import Iterator
-from types import SimpleNamespace
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pyarrow
 import pyarrow.compute as pc
 
 from helpers._core.language import refusal
-from helpers.auditing.tables import dialect, limits
-from helpers.auditing.tables.arrays import TEXT, matches, series
-from helpers.auditing.tables.cells import LITERAL, MISSING_WORDS, kind, spelled
-from helpers.auditing.tables.decoding import decode
+from helpers.auditing.tables.cells import kind
+from helpers.auditing.tables.decoding import LINE_END
+from helpers.auditing.tables.dialect import Dialect
+from helpers.auditing.tables.limits import refuse_beyond
+from helpers.auditing.tables.options import ReadOptions
+from helpers.auditing.tables.quoting import PLACEHOLDER, take_out_quoted
+from helpers.auditing.tables.rows import Rows
+from helpers.auditing.tables.text_column import TEXT, as_mask
 
-_LINE_END = re.compile(r"\r\n?|\n")
+_WIDEST_SHEET = 16_384  # a spreadsheet may pad each line with empty cells up to this many
 
 
-class TextFile:
-    """A file of separated cells. With `keep_spaces`, a cell keeps the spaces at its start."""
+def text_rows(text: str, dialect: Dialect, options: ReadOptions) -> Rows:
+    """Every row of a text, blank ones too. Raise if its quotes make the rows uncertain."""
+    sep = dialect.sep
+    # A verbatim cell keeps its first spaces, unless the file pads its quoted cells with them.
+    keep_spaces = options.verbatim is not None and f'{sep} "' not in text
+    rows = _split(text, sep, quotes_are_text=options.quotes == "text", keep_spaces=keep_spaces)
 
-    def __init__(self, data: bytes, asked: SimpleNamespace, *, keep_spaces: bool) -> None:
-        csv.field_size_limit(max(csv.field_size_limit(), limits.MOST_BYTES))
-        text = decode(data, asked.encoding)
-        self.data, self.quotes = text.encode(), asked.quotes
-        self.start = list(itertools.islice(self._lines(), 200))
-        sample = [s.replace('"', "'") if self.quotes == "text" else s for s in self.start]
-        self.sep = dialect.separator(sample, asked.sep)
-        if self.quotes != "text":
-            self.data = _with_usual_quotes(text, self.sep).encode()
-        if self.sep == " ":
-            self.data = re.sub(rb"(?<! ) +(?![^\r\n])", b"", self.data.replace(b"\t", b" "))
-        self.width = dialect.usual_width(dialect.split(sample, self.sep))
-        self.has_row_names = dialect.has_row_names(sample, self.sep)
-        # A quote opens a cell only once the spaces before it are skipped.
-        self.keep_spaces = keep_spaces and self.sep != " " and f'{self.sep} "' not in text
-        if not self.keep_spaces and f"{self.sep} " in "".join(sample) and '"' not in text:
-            self.data = re.sub(f"(?<={re.escape(self.sep)}) +".encode(), b"", self.data)
-        self.data += b"" if self.data.endswith(b"\n") else b"\n"
-
-    def rows(self) -> tuple[pd.Series, str]:
-        """Every row as a line of CSV, by line number, and the separator in those lines.
-
-        Arrow reads stray quotes and spaces in its own way, so rows that have some are spelled anew.
-        """
-        sep = self.sep if self.sep.isascii() else ","
-        texts, odd = self._split()
-        is_row, found, hiding, last = np.ones(len(texts), bool), [], None, 0
-        quote, lines = None if self.quotes == "text" else '"', self._lines()
-        trim = not self.keep_spaces
-        reader = csv.reader(
-            lines, delimiter=self.sep, quotechar=quote, skipinitialspace=trim, strict=True
+    stray = None if options.quotes == "text" else _row_with_stray_quote(rows)
+    # Many programs write tabs and no quoting, which shows when the quotes make no sense.
+    may_be_unquoted = sep == "\t" and options.quotes is None and '"' not in dialect.first_line
+    if stray is not None and may_be_unquoted:
+        return text_rows(text, dialect, replace(options, quotes="text"))
+    if options.quotes is None:
+        _refuse_hidden_rows(rows, dialect, before=len(rows) if stray is None else stray)
+    if stray is not None:
+        raise refusal(
+            "Line {line} has quotes that do not enclose a whole cell. Mend them, or give "
+            "{option.quotes:text} to read all quotes as ordinary characters.",
+            line=rows.row(stray).line,
         )
-        try:
-            for line in (at + 1 for at in np.flatnonzero(odd).tolist() if is_row[at]):
-                deque(itertools.islice(lines, line - last - 1), maxlen=0)
-                skipped = line - 1 - reader.line_num
-                found.append(spelled(cells := next(reader), sep))
-                if (last := skipped + reader.line_num) > line:
-                    is_row[line:last] = False
-                    if self.quotes is None and not hiding and self._hides_rows(cells):
-                        hiding = {"line": line, "last": last}
-        except csv.Error:
-            # Many programs write tabs and no quoting, which shows when the quotes make no sense.
-            if self.sep == "\t" and self.quotes is None and '"' not in self.start[0]:
-                self.quotes = "text"
-                return self.rows()
-            if not hiding:
-                raise refusal(
-                    "Line {line} has quotes that do not enclose a whole cell. Mend them, or give "
-                    "{option.quotes:text} to read all quotes as ordinary characters.",
-                    line=line,
-                ) from None
-        if hiding:
+    return _without_row_names(rows) if dialect.has_row_names else rows
+
+
+def _split(text: str, sep: str, *, quotes_are_text: bool, keep_spaces: bool) -> Rows:
+    """Take the quoted cells out, split the rest, and put them back."""
+    rest, quoted_cells = take_out_quoted(text, sep, quotes_are_text=quotes_are_text)
+    cells, widths = _split_unquoted(rest, sep)
+    if not keep_spaces:
+        cells = pc.ascii_ltrim(cells, " ")
+    is_quoted = as_mask(pc.equal(cells, PLACEHOLDER))
+    cells = pc.replace_with_mask(cells, is_quoted, quoted_cells)
+
+    # Each line break within a cell pushes the rows after it one line down.
+    n_breaks = pc.count_substring_regex(quoted_cells, LINE_END).to_numpy()
+    row_of_quoted = widths.cumsum().searchsorted(np.flatnonzero(is_quoted), side="right")
+    heights = 1 + np.bincount(row_of_quoted, n_breaks, minlength=len(widths)).astype(int)
+    return Rows.from_cells(cells, is_quoted, widths, lines=1 + heights.cumsum() - heights)
+
+
+def _split_unquoted(text: str, sep: str) -> tuple[pyarrow.LargeStringArray, np.ndarray]:
+    """All the cells of a text without quoted ones, and the number of cells in each line."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"  # so the last row is blank
+    lines = pc.split_pattern(pyarrow.array([text], TEXT), "\n").flatten()
+    if sep == " ":
+        lines = pc.ascii_trim(pc.replace_substring_regex(lines, r"[ \t]+", " "), " ")
+    elif (mean_width := text.count(sep) // len(lines)) > _WIDEST_SHEET:
+        refuse_beyond(n_columns=mean_width)
+    rows = pc.split_pattern(lines, sep)
+    return rows.flatten(), rows.value_lengths().to_numpy().astype(np.int64)
+
+
+def _row_with_stray_quote(rows: Rows) -> int | None:
+    """The position of the first row in which a quote opens a cell and does not close it."""
+    stray = np.flatnonzero(as_mask(pc.starts_with(rows.cells, '"')) & ~rows.is_quoted)
+    return int(rows.starts.searchsorted(stray[0], side="right")) - 1 if len(stray) else None
+
+
+def _refuse_hidden_rows(rows: Rows, dialect: Dialect, before: int) -> None:
+    """Raise if two stray quotes seem to have joined several rows into one cell."""
+    heights = np.diff(rows.lines[: before + 1])
+    for position in np.flatnonzero(heights > 1).tolist():
+        row = rows.row(position)
+        if any(_hides_rows(row.cells, i, dialect) for i in range(len(row.cells))):
             raise refusal(
                 "A quote opens on line {line} and closes on line {last}, but these "
                 "lines look like separate rows. If they are, give {option.quotes:text}. If "
                 "they are one row, give {option.quotes:enclose}.",
-                **hiding,
+                line=row.line,
+                last=row.line + int(heights[position]) - 1,
             )
-        if found:
-            anew = pyarrow.array(found, TEXT)
-            texts = pc.replace_with_mask(texts.filter(is_row), odd[is_row], anew)
-        if self.has_row_names:
-            name = '^(("[^"]*")+|[^{0}\r\n]*){0}?'.format(re.escape(sep))
-            unnamed = pc.replace_substring_regex(texts[1:], name, "")
-            texts = pyarrow.concat_arrays([texts[:1], unnamed])
-        return series(texts, np.flatnonzero(is_row) + 1), sep
 
-    def _split(self) -> tuple[pyarrow.LargeStringArray, np.ndarray]:
-        """The lines, and which of them are not a whole row of plain or well quoted cells."""
-        codes = np.frombuffer(self.data, np.uint8)
-        ends = codes == ord("\n")
-        if b"\r" in self.data:
-            ends[:-1] |= (codes[:-1] == ord("\r")) & ~ends[1:]
-        offsets = np.append(0, np.flatnonzero(ends) + 1)
-        buffers = map(pyarrow.py_buffer, (offsets, self.data))
-        texts = pyarrow.LargeStringArray.from_buffers(len(offsets) - 1, *buffers)
-        if not self.sep.isascii() or (b'"' not in self.data and b" " not in self.data):
-            return texts, np.full(len(texts), not self.sep.isascii())
-        sep, space = re.escape(self.sep), " " * (not self.keep_spaces)
-        cell = f'[^"{sep}{space}\r\n][^"{sep}]*' + '|("[^"]*")+' * (self.quotes != "text")
-        cell = f"({cell})" + "?" * (self.sep != " ")
-        return texts, ~matches(texts, f"^{cell}({sep}{cell})*[\r\n]*$")
 
-    def _lines(self) -> Iterator[str]:
-        return io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8", newline="")
-
-    def _hides_rows(self, cells: list[str]) -> bool:
-        """Whether a cell of several lines may be whole rows, caught between two stray quotes."""
-        # A space after the separator is a sign of prose, unless the file itself is written so.
-        prose = self.sep in ",;" and f"{self.sep} " not in self.start[0]
-        between = re.compile(" +" if self.sep == " " else re.escape(self.sep) + "(?! )" * prose)
-        for at, cell in enumerate(cells):
-            lines = [between.split(line) for line in _LINE_END.split(cell)]
-            if len(lines) == 1:
-                continue
-            lines[0], lines[-1] = cells[:at] + lines[0], lines[-1] + cells[at + 1 :]
-            lines = [line for line in lines if line != [""]]
-            numeric = [i for i, other in enumerate(cells[: self.width]) if kind(other) == "number"]
-            n_rows = sum(
-                len(line) == self.width
-                and (not numeric or any(kind(line[i]) != "words" for i in numeric))
-                for line in lines
-            )
-            if n_rows > max(1, len(lines) / 2):
-                return True
+def _hides_rows(cells: list[str], column: int, dialect: Dialect) -> bool:
+    """Whether most lines of this cell would be good rows, if its quotes were plain characters."""
+    texts = re.split(LINE_END, cells[column])
+    if len(texts) == 1:
         return False
+    lines = [re.split(_between_cells(dialect), text) for text in texts]
+    lines[0] = cells[:column] + lines[0]
+    lines[-1] = lines[-1] + cells[column + 1 :]
+    lines = [line for line in lines if line != [""]]
+    numeric = [i for i, cell in enumerate(cells[: dialect.width]) if kind(cell) == "number"]
+    good_rows = [
+        line
+        for line in lines
+        if len(line) == dialect.width
+        and (not numeric or any(kind(line[i]) != "words" for i in numeric))
+    ]
+    return len(good_rows) > max(1, len(lines) / 2)
 
 
-def _with_usual_quotes(text: str, sep: str) -> str:
-    """Double the quotes that a backslash escapes, and mark a quoted "NA" as text."""
-    edge = "[^" + re.escape(sep) + r"\r\n ]"
-    doubled = re.compile(rf'(?<!{edge})"(?:[^"]|"")*+"(?!{edge})')
-    escaped = re.compile(rf'(?<!{edge})"((?:[^"\\]|\\.)*+)"(?!{edge})', re.DOTALL)
-    if '\\"' in text and escaped.sub("", text).count('"') < doubled.sub("", text).count('"'):
-        text = escaped.sub(
-            lambda cell: spelled([re.sub(r'\\(["\\])', r"\1", cell[1])]).removesuffix("\n"), text
-        )
-    words = "|".join(map(re.escape, MISSING_WORDS))
-    return re.sub(rf'"(?<!{edge}")({words})"(?!{edge})', rf'"\1{LITERAL}"', text)
+def _between_cells(dialect: Dialect) -> str:
+    """A pattern for a separator that stands between cells, rather than within a sentence."""
+    if dialect.sep == " ":
+        return r"[ \t]+"
+    # A space after it is a sign of prose, unless the file itself is written so.
+    if dialect.sep in ",;" and f"{dialect.sep} " not in dialect.first_line:
+        return f"{dialect.sep}(?! )"
+    return re.escape(dialect.sep)
+
+
+def _without_row_names(rows: Rows) -> Rows:
+    """Drop the first cell of each row under the header."""
+    n_dropped = np.where(rows.lines > 1, 1, 0)
+    return replace(rows, starts=rows.starts + n_dropped, widths=rows.widths - n_dropped)

@@ -1,122 +1,147 @@
 """Find the table among titles, empty rows and notes."""
 
-import csv
-import itertools
-import re
 import unicodedata
-from types import SimpleNamespace
+from collections import Counter
 
 import numpy as np
-import pandas as pd
-import pyarrow
-from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 
 from helpers._core.checks import listing
 from helpers._core.language import _, refusal
-from helpers.auditing.tables.arrays import TEXT, arrow, in_memory, matches
-from helpers.auditing.tables.cells import LITERAL, SPACE, Row, quoted, spelled
+from helpers.auditing.tables.cells import excerpt
 from helpers.auditing.tables.header import Header, header_position, is_units
 from helpers.auditing.tables.limits import refuse_beyond
+from helpers.auditing.tables.options import ReadOptions
+from helpers.auditing.tables.rows import Row, Rows
+from helpers.auditing.tables.text_column import TextColumn
 from helpers.auditing.tables.totals import refuse_totals
 
+_SAMPLE_ROWS = 100  # in which the header is looked for
 
-def text_table(rows: pd.Series, sep: str, asked: SimpleNamespace) -> tuple[pd.DataFrame, list[str]]:
-    """From lines of CSV, the cells under the header, as text, and sentences on what was skipped."""
-    header, no_header, skip_footer = asked.header, asked.no_header, asked.skip_footer
-    blank = rows.index[is_blank := _are_blank(rows, sep)]
-    rows = (rows[~is_blank] if len(blank) else rows).iloc[: -skip_footer if skip_footer else None]
-    first = rows.index.searchsorted(header or 0)
-    if not (start := _split(rows.iloc[first : first + 100], sep)):
-        raise refusal("It has no line {n}.", n=header) if header else refusal("It is empty.")
-    if no_header:
-        start.insert(0, (start[0][0], [""] * len(start[0][1])))
-    is_guess = header is None and not no_header
-    position = header_position(start) if is_guess else 0
-    above, rows = rows.index[: first + position], rows.iloc[first + position :]
-    (line, titles), below = start[position], start[position + 1 :]
-    # Cells beyond the last title are a column only where the header's line leaves room for them.
-    width = max((i for i, title in enumerate(titles, 1) if title.strip()), default=len(titles))
-    refuse_beyond(n_rows=len(rows) - (not no_header), n_columns=width)
-    names = [
-        unicodedata.normalize("NFC", " ".join(title.removesuffix(LITERAL).split())) or f"column {i}"
-        for i, title in enumerate(titles, 1)
-    ]
-    units = [below[0][0]] if below and not no_header and is_units(below[0], below[1:]) else []
-    top = Header(start[position], below[len(units) :])
+
+def find_table(rows: Rows, options: ReadOptions) -> tuple[dict[str, TextColumn], list[str]]:
+    """The columns under the header, and sentences on the lines that were skipped."""
+    is_blank = rows.n_filled() == 0
+    blank_lines = rows.lines[is_blank]
+    rows = rows.select(~is_blank)
+    if options.skip_footer:
+        rows = rows.select(slice(-options.skip_footer))
+
+    top, body = _split_at_header(rows, options)
+    names = [_name(title, number) for number, title in enumerate(top.cells, 1)]
+    refuse_beyond(n_rows=len(body), n_columns=_n_titled(top))
+    sample = _sample(body)
+    has_units = bool(sample) and not options.no_header and is_units(sample[0], sample[1:])
+    if has_units:
+        body = body.select(slice(1, None))
+    header = Header(top, sample[1:] if has_units else sample)
+    is_guess = options.header is None and not options.no_header
     if is_guess:
-        top.refuse_doubt(lambda i: asked.keep(names[i]))
-    rows = rows.drop(units)
+        header.refuse_doubt(used=[i for i, name in enumerate(names) if options.keep(name)])
+    _refuse_ragged(body, top)
 
-    step = 2500 + 50_000 // len(titles)
-    batches = (rows.iloc[at : at + step] for at in range(0, len(rows), step))
-    parsed = pyarrow.concat_tables(_parsed(part, sep, width, len(titles), line) for part in batches)
-    table = parsed.to_pandas(types_mapper=pd.ArrowDtype).set_axis(rows.index)
-    copies = []
-    if top.is_certain or is_guess:  # a copy of the header is left out only where it cannot be data
-        alike = table.iloc[:, titles.index(longest := max(titles, key=len))] == longest
-        copies = [n for n, cells in _split(rows[alike], sep)[1:] if cells == titles]
-    if copies and not top.is_certain:
-        raise top.comes_again(copies)
-    table = (table.drop(copies) if copies else table).iloc[int(not no_header) :]
-    if table.empty:
-        raise refusal("It has a header (line {header}) but no rows.", header=line)
-    used = [i for i, t in enumerate(titles) if t.strip() or table[f"{i}"].str.strip().ne("").any()]
-    refuse_totals(table := table.iloc[:, used], skip_footer=skip_footer)
-    table.columns = [names[i] for i in used]
-    table = table.loc[:, ~table.columns.duplicated() | [asked.keep(name) for name in table]]
-    if len(repeated := table.columns[table.columns.duplicated()].unique()):
+    # A copy of the header is left out only if it cannot be data.
+    copies = _lines_of_copies(top, body) if header.is_certain or is_guess else []
+    if copies and not header.is_certain:
+        raise header.comes_again(copies)
+    body = body.select(~np.isin(body.lines, copies))
+    if not len(body):
+        raise refusal("It has a header (line {header}) but no rows.", header=top.line)
+
+    columns = _columns(body, top, names)
+    refuse_totals(columns, skip_footer=options.skip_footer)
+
+    notes = []
+    if len(above := rows.lines[rows.lines < top.line]):
+        notes.append(
+            _("These lines were skipped because they are above the table: {n}.", n=listing(above))
+        )
+    if copies:
+        notes.append(
+            _("These lines were skipped because they repeat the header: {n}.", n=listing(copies))
+        )
+    if len(empty := blank_lines[(top.line < blank_lines) & (blank_lines < body.lines[-1])]):
+        notes.append(_("These lines were skipped because they are empty: {n}.", n=listing(empty)))
+    if has_units:
+        notes.append(_("Line {n} was skipped because it holds units.", n=str(sample[0].line)))
+    return _by_name(columns, top, options), notes
+
+
+def _split_at_header(rows: Rows, options: ReadOptions) -> tuple[Row, Rows]:
+    """The header and the rows under it. A file without a header gets a blank one."""
+    if options.header:
+        rows = rows.select(rows.lines >= options.header)
+        if not len(rows):
+            raise refusal("It has no line {n}.", n=options.header)
+    if not len(rows):
+        raise refusal("It is empty.")
+    if options.no_header:
+        first = rows.row(0)
+        return Row(first.line, [""] * len(first.cells)), rows
+    position = header_position(_sample(rows)) if options.header is None else 0
+    return rows.row(position), rows.select(slice(position + 1, None))
+
+
+def _sample(rows: Rows) -> list[Row]:
+    return [rows.row(position) for position in range(min(len(rows), _SAMPLE_ROWS))]
+
+
+def _name(title: str, number: int) -> str:
+    """A title with single spaces. A column without one is named by its place, as "column 1"."""
+    return unicodedata.normalize("NFC", " ".join(title.split())) or f"column {number}"
+
+
+def _n_titled(header: Row) -> int:
+    """The number of columns up to the last title. Blank cells after it may be only padding."""
+    titled = [number for number, title in enumerate(header.cells, 1) if title.strip()]
+    return max(titled, default=len(header.cells))
+
+
+def _refuse_ragged(body: Rows, header: Row) -> None:
+    """Raise if a row stops before the last title, or has values beyond the header's last cell."""
+    least = _n_titled(header)
+    is_ragged = (body.widths < least) | (body.n_filled(from_column=len(header.cells)) > 0)
+    if is_ragged.any():
+        row = body.row(int(is_ragged.argmax()))
+        raise refusal(
+            "The rows differ in their number of cells. Line {line} has {count} ({cells}), and "
+            "line {header} has {least}. Mend that line, or give {option.sep} or "
+            "{option.header}. Drop notes under the table with {option.skip_footer}.",
+            line=row.line,
+            count=len(row.cells),
+            cells=excerpt(row.cells),
+            header=header.line,
+            least=least,
+        )
+
+
+def _lines_of_copies(header: Row, body: Rows) -> list[int]:
+    """The lines on which the header comes again, as it does when files are joined."""
+    longest = max(header.cells, key=len)
+    is_alike = body.column(header.cells.index(longest), longest).is_in([longest])
+    alike = [body.row(position) for position in np.flatnonzero(is_alike).tolist()]
+    return [row.line for row in alike if row.cells == header.cells]
+
+
+def _columns(body: Rows, header: Row, names: list[str]) -> list[TextColumn]:
+    """The columns that have a title or a value."""
+    columns = []
+    for number, (title, name) in enumerate(zip(header.cells, names, strict=True)):
+        column = body.column(number, name)
+        if title.strip() or not column.trimmed().is_in([""]).all():
+            columns.append(column)
+    return columns
+
+
+def _by_name(columns: list[TextColumn], header: Row, options: ReadOptions) -> dict[str, TextColumn]:
+    """The first column with each name. Raise if a name that is needed comes twice."""
+    counts = Counter(column.name for column in columns)
+    if repeated := [name for name, count in counts.items() if count > 1 and options.keep(name)]:
         raise refusal(
             "The header (line {line}) repeats {repeated}: rename, or give {option.header}.",
-            line=line,
+            line=header.line,
             repeated=listing(repeated),
         )
-    empty = blank[(line < blank) & (blank < table.index[-1])]
-    notes = [
-        _("These lines were skipped because they are above the table: {n}.", n=listing(above)),
-        _("These lines were skipped because they repeat the header: {n}.", n=listing(copies)),
-        _("These lines were skipped because they are empty: {n}.", n=listing(empty)),
-        _("Line {n} was skipped because it holds units.", n=listing(units)),
-    ]
-    return table, list(itertools.compress(notes, map(len, (above, copies, empty, units))))
-
-
-def _are_blank(rows: pd.Series, sep: str) -> np.ndarray:
-    offsets, data = in_memory(texts := arrow(rows).combine_chunks())
-    firsts = data[offsets[:-1]]
-    found = (firsts.view(np.int8) <= ord('"')) | (firsts == ord(sep))  # negative beyond ASCII
-    blank = '^([{0}{1}]|"[{0}]*"[{1}\r\n])*$'.format(SPACE, re.escape(sep))
-    found[found] = matches(texts.filter(found), blank)
+    found: dict[str, TextColumn] = {}
+    for column in columns:
+        found.setdefault(column.name, column)
     return found
-
-
-def _split(rows: pd.Series, sep: str) -> list[Row]:
-    return list(zip(rows.index.tolist(), csv.reader(rows.tolist(), delimiter=sep), strict=True))
-
-
-def _parsed(rows: pd.Series, sep: str, least: int, most: int, header: int) -> pyarrow.Table:
-    """Rows as columns of text. They are examined one by one only if they differ in length."""
-    types = dict.fromkeys(map(str, range(most)), TEXT)
-
-    def parse(data: bytes | np.ndarray) -> pyarrow.Table:
-        whole = ReadOptions(use_threads=False, block_size=len(data), column_names=list(types))
-        style = ParseOptions(delimiter=sep, newlines_in_values=True)
-        return read_csv(pyarrow.py_buffer(data), whole, style, ConvertOptions(column_types=types))
-
-    try:
-        return parse(in_memory(arrow(rows).chunk(0))[1])
-    except pyarrow.ArrowInvalid:
-        fitted = []
-    for line, cells in _split(rows, sep):
-        if len(cells) < least or "".join(cells[most:]).strip():
-            raise refusal(
-                "The rows differ in their number of cells. Line {line} has {count} ({cells}), and "
-                "line {header} has {least}. Mend that line, or give {option.sep} or "
-                "{option.header}. Drop notes under the table with {option.skip_footer}.",
-                line=line,
-                count=len(cells),
-                cells=quoted(cells),
-                header=header,
-                least=least,
-            )
-        fitted.append(spelled((cells + [""] * most)[:most], sep))
-    return parse("".join(fitted).encode())

@@ -1,5 +1,7 @@
 """Find a row of totals by its arithmetic, whatever its label says or if it has none."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
@@ -41,74 +43,82 @@ def find_total(table: pd.DataFrame) -> int | None:
 
     It may be the first subtotal within the table, one of its last rows, or its first row.
     """
-    columns = [
-        column.to_numpy(float, na_value=np.nan)
-        for _name, column in table.items()
-        if column.dtype.kind in "iuf"
-    ]
-    columns = [np.where(np.isfinite(column), column, np.nan) for column in columns]
     n_rows = len(table)
     if n_rows <= _LEAST_TERMS:
         return None
+    columns = [_Numbers.of(column) for _name, column in table.items() if column.dtype.kind in "iuf"]
     footer = range(max(_LEAST_TERMS, n_rows - _FOOTER_ROWS), n_rows)
-    # Each row to try, with the rows that it would sum up.
-    candidates = {row: slice(0, row) for row in [*_subtotals(columns), *footer]}
-    candidates[0] = slice(1, n_rows)
     with np.errstate(over="ignore", invalid="ignore"):
+        # Each row to try, with the rows that it would sum up.
+        candidates = {row: slice(0, row) for row in [*_first_subtotal(columns), *footer]}
+        candidates[0] = slice(1, n_rows)
         for row, others in candidates.items():
             if _sums_up(columns, row, others) and _is_of_no_class(table, row, others):
                 return row
         for row in (n_rows - 1, 0):
-            if any(_is_plainly_a_sum(column[row], column[candidates[row]]) for column in columns):
+            if any(_is_plainly_a_sum(column, row, candidates[row]) for column in columns):
                 return row
     return None
 
 
-def _subtotals(columns: list[np.ndarray]) -> list[int]:
-    """The row that most often is the first to equal the sum of all above it, if any is."""
+class _Numbers(NamedTuple):
+    """A column with 0 for each gap, as a spreadsheet adds it up."""
+
+    values: np.ndarray
+    is_present: np.ndarray
+
+    @classmethod
+    def of(cls, column: pd.Series) -> "_Numbers":
+        values = column.to_numpy(float, na_value=np.nan)
+        is_present = np.isfinite(values)
+        return cls(np.where(is_present, values, 0), is_present)
+
+
+def _first_subtotal(columns: list[_Numbers]) -> list[int]:
+    """The row that in most columns is the first to equal the sum of all above it, if one does."""
     firsts = []
-    for column in columns:
-        values = np.nan_to_num(column)
-        with np.errstate(over="ignore", invalid="ignore"):
-            above = values.cumsum() - values
-            matches = np.flatnonzero(abs(values - above) < _SUM_TOLERANCE * abs(above))
-        n_terms = np.flatnonzero(values).searchsorted(matches)
-        firsts += matches[n_terms >= _LEAST_TERMS_WITHIN][:1].tolist()
+    for values, _is_present in columns:
+        above = values[:-1].cumsum()
+        for row in np.flatnonzero(_is_near(values[1:], above)) + 1:
+            if np.count_nonzero(values[:row]) >= _LEAST_TERMS_WITHIN:
+                firsts.append(int(row))
+                break
     return [max(firsts, key=firsts.count)] if firsts else []
 
 
-def _sums_up(columns: list[np.ndarray], row: int, others: slice) -> bool:
+def _sums_up(columns: list[_Numbers], row: int, others: slice) -> bool:
     """Whether a row has a sum and mostly such figures, or else only means and counts."""
-    n_numbers = n_figures = 0
+    n_figures = n_misses = 0
     has_sum = False
-    for column in columns:
-        value = column[row]
-        terms = column[others][~np.isnan(column[others])]
-        if np.isnan(value) or not len(terms) or (terms == value).all():
+    for values, is_present in columns:
+        if n_misses >= len(columns) / 2:
+            return False
+        value, terms = values[row], values[others][is_present[others]]
+        if not is_present[row] or (terms == value).all():
             continue
-        n_numbers += 1
-        if _is_sum(value, terms):
+        if _is_near(value, terms.sum()):
             n_figures += 1
             has_sum = has_sum or bool(np.count_nonzero(terms) >= _LEAST_TERMS)
         elif len(terms) >= _LEAST_TERMS_ALONE and (value == len(terms) or _is_mean(value, terms)):
             n_figures += 1
-    return n_figures > n_numbers / 2 if has_sum else 0 < n_figures == n_numbers
+        else:
+            n_misses += 1
+    return n_figures > n_misses if has_sum else n_figures > 0 and n_misses == 0
 
 
-def _is_sum(value: float, terms: np.ndarray) -> bool:
-    total = np.nansum(terms)
-    return bool(abs(value - total) < _SUM_TOLERANCE * abs(total))
+def _is_near(value: np.ndarray, total: np.ndarray) -> np.ndarray:
+    return abs(value - total) < _SUM_TOLERANCE * abs(total)
 
 
 def _is_mean(value: float, terms: np.ndarray) -> bool:
     return bool(abs(value - terms.mean()) < _MEAN_TOLERANCE * terms.std())
 
 
-def _is_plainly_a_sum(value: float, terms: np.ndarray) -> bool:
-    """Whether a value is the sum of many terms, and far larger than any of them."""
-    terms = np.nan_to_num(terms)
+def _is_plainly_a_sum(column: _Numbers, row: int, others: slice) -> bool:
+    """Whether a value is the sum of many terms, and more than twice as large as any of them."""
+    value, terms = column.values[row], column.values[others]
     return bool(
-        _is_sum(value, terms)
+        _is_near(value, terms.sum())
         and np.count_nonzero(terms) >= _LEAST_TERMS_ALONE
         and abs(value) > 2 * abs(terms).max()
     )

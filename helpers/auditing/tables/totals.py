@@ -1,16 +1,16 @@
-"""Totals and notes, which would pass for rows of the table."""
+"""Find rows of totals and notes by their words, before they pass for rows of the table."""
 
 import re
-from collections.abc import Hashable
 
 import numpy as np
-import pandas as pd
 
 from helpers._core.checks import listing
 from helpers._core.language import refusal
-from helpers.auditing.tables.cells import quoted
+from helpers.auditing.tables.cells import SPACES, excerpt
+from helpers.auditing.tables.text_column import TextColumn, matches
 
 _WORD = r"((sous|sub)[- ]?)?(totals?|totaux|sum|sommes?|averages?|avg|mean|moyennes?)"
+# Such a word with a few others after it or before it, as in "Total clients" and "Grand total".
 _TOTAL = re.compile(rf"\W*({_WORD}(\W+\w+){{0,4}}|(\w+\W+){{1,2}}{_WORD})\W*", re.IGNORECASE)
 # These are also names and labels, so they count only next to a total.
 _STATISTIC = re.compile(
@@ -18,58 +18,75 @@ _STATISTIC = re.compile(
     r"|standard deviation|all|overall|ensemble)\b.{0,30}",
     re.IGNORECASE,
 )
+_LONGEST_LABEL = 200
+_MOST_FOOTER_ROWS = 20
+_LEAST_WORDS_IN_NOTE = 3
 
 
-def refuse_totals(table: pd.DataFrame, *, skip_footer: int | None) -> None:
+def refuse_totals(columns: list[TextColumn], *, skip_footer: int | None) -> None:
     """Raise if a table of text has such rows, unless `skip_footer` has settled the matter."""
     if skip_footer == 0:
         return
-    footer = _footer(table) if skip_footer is None else {}
-    first = table.iloc[: len(table) - len(footer), 0].str.lower()
-    first = first[first.str.contains("total", regex=False)].str.strip()
-    lone = first.isin(["total", "grand total", "total général"]) & ~first.duplicated(keep=False)
-    if len(inner := first[lone | first.str.match(r"(sous|sub)[- ]?total\b")]):
+    footer = _footer(columns) if skip_footer is None else {}
+    first_column = columns[0].select(slice(len(columns[0]) - len(footer)))
+    if len(within := _lines_of_subtotals(first_column)):
         raise refusal(
             "These lines within the table look like totals: {index}. Delete them, or keep every "
             "row with {option.skip_footer:0}.",
-            index=listing(inner.index),
+            index=listing(within),
         )
     if footer:
         raise refusal(
             "From line {line} on, the table seems to hold totals or notes: {footer}. Drop them "
             "with {option.skip_footer:{count}}, or keep them with {option.skip_footer:0}.",
             line=min(footer),
-            footer=quoted(footer.values()),
+            footer=excerpt(footer.values()),
             count=len(footer),
         )
 
 
-def _footer(table: pd.DataFrame) -> dict[int, str]:
+def _lines_of_subtotals(column: TextColumn) -> list[int]:
+    """The lines that start with "Subtotal", or with a "Total" that is no repeated label."""
+    candidates = column.select(matches(column.texts, rf"^[{SPACES}]*(?i:total|grand|sous|sub)"))
+    if not len(candidates):
+        return []
+    labels = candidates.trimmed().series().str.lower()
+    is_total = labels.isin(["total", "grand total", "total général"])
+    is_subtotal = labels.str.match(r"(sous|sub)[- ]?total\b")
+    return labels.index[is_subtotal | (is_total & ~labels.duplicated(keep=False))].tolist()
+
+
+def _footer(columns: list[TextColumn]) -> dict[int, str]:
     """The line and the first cell of each of the last rows, as long as they do not seem data."""
-    found, is_sure = {}, False
-    for line in table.index[:-21:-1]:
-        cells = table.loc[line].str.strip()
-        cells = cells[cells != ""]
-        name, first = cells.index[0], cells.iloc[0]
-        is_lone = len(cells) == 1 and table.shape[1] > 1
-        sure = (is_lone and len(first.split()) > 2) or bool(_TOTAL.fullmatch(first[:200]))
-        sure = sure or (is_lone and _stands_apart(table.index, line))
-        if not (sure or is_lone or _STATISTIC.fullmatch(first)):
+    lines = columns[0].lines
+    found = {}
+    is_sure = False
+    for position in reversed(range(len(lines))[-_MOST_FOOTER_ROWS:]):
+        cells = [(column, column.texts[position].as_py().strip()) for column in columns]
+        (label_column, label), *others = [(column, cell) for column, cell in cells if cell]
+        is_lone = not others and len(columns) > 1
+        is_note = is_lone and (
+            len(label.split()) >= _LEAST_WORDS_IN_NOTE or _stands_apart(lines, position)
+        )
+        is_total = _TOTAL.fullmatch(label[:_LONGEST_LABEL]) is not None
+        if not (is_total or is_lone or _STATISTIC.fullmatch(label)):
             break
-        if _recurs(table, name, first):  # a label, such as "average"
+        if _recurs(label_column, label):  # a class, such as "average"
             break
-        is_phrase = " " in first and not is_lone and len(cells) == table.shape[1] > 1
-        if is_phrase and all(_recurs(table, *cell) for cell in cells.iloc[1:].items()):
+        is_full = bool(others) and len(others) == len(columns) - 1
+        if " " in label and is_full and all(_recurs(column, cell) for column, cell in others):
             break  # a comment, such as "Total waste", in an ordinary row
-        found[line], is_sure = first, is_sure or sure
-    return dict(reversed(found.items())) if is_sure else {}
+        found[int(lines[position])] = label
+        is_sure = is_sure or is_total or is_note
+    return dict(sorted(found.items())) if is_sure else {}
 
 
-def _stands_apart(lines: pd.Index, line: int) -> bool:
+def _stands_apart(lines: np.ndarray, position: int) -> bool:
     """Whether more empty lines come before this row than before the one above it."""
-    gaps = np.diff(lines[: lines.get_loc(line) + 1][-3:])
-    return len(gaps) == 2 and gaps[1] > gaps[0]
+    if position < 2:
+        return False
+    return bool(lines[position] - lines[position - 1] > lines[position - 1] - lines[position - 2])
 
 
-def _recurs(table: pd.DataFrame, name: Hashable, cell: str) -> bool:
-    return (table[name].str.strip() == cell).sum() > 1
+def _recurs(column: TextColumn, cell: str) -> bool:
+    return bool(np.count_nonzero(column.trimmed().is_in([cell])) > 1)

@@ -1,29 +1,31 @@
 """The rows of a worksheet in an XLSX, XLS or ODS file."""
 
 import io
+import itertools
 import re
 import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-import pandas as pd
+import numpy as np
 import pyarrow
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from helpers._core.checks import listing
 from helpers._core.language import refusal
-from helpers.auditing.tables.arrays import TEXT, series
-from helpers.auditing.tables.cells import spelled
 from helpers.auditing.tables.limits import refuse_beyond
 from helpers.auditing.tables.packing import DAMAGE
+from helpers.auditing.tables.rows import Rows
 from helpers.auditing.tables.sheet_xml import Unsaved, inspect_ods, inspect_xlsx
+from helpers.auditing.tables.text_column import TEXT, TextColumn
 
 # Stands for a formula without a result, which matters only if its column is used.
 _UNSAVED = "#UNSAVED!"
+_ROWS_AT_ONCE = 10_000
 _LARGEST_WHOLE = 1e15  # spreadsheets keep 15 digits
 
 
-def sheet_rows(data: bytes, sheet: str | None) -> pd.Series:
+def sheet_rows(data: bytes, sheet: str | None) -> Rows:
     """The rows of a workbook's only filled sheet, or of the one named."""
     try:
         sheets = _load(data, sheet)
@@ -37,20 +39,20 @@ def sheet_rows(data: bytes, sheet: str | None) -> pd.Series:
             "It has several sheets, {filled}: choose with {option.sheet}.",
             filled=listing(cells.name for cells, _unsaved in filled),
         )
-    texts = [spelled(row) for row in _as_text(*filled[0])]
-    return series(pyarrow.array(texts, TEXT), pd.RangeIndex(len(texts)) + 1)
+    [(cells, unsaved)] = filled
+    return _as_rows(_as_text(cells, unsaved))
 
 
-def refuse_unsaved(table: pd.DataFrame) -> None:
+def refuse_unsaved(column: TextColumn) -> None:
     """Raise if a column holds a formula that no spreadsheet has computed."""
-    for name, column in table.items():
-        if (unsaved := column == _UNSAVED).any():
-            raise refusal(
-                "Column {name!r} has a formula with no saved value (line {line}). Open the "
-                "workbook in a spreadsheet program, recalculate it and save it.",
-                name=name,
-                line=unsaved.idxmax(),
-            )
+    if (is_unsaved := column.is_in([_UNSAVED])).any():
+        _cell, line = column.first(is_unsaved)
+        raise refusal(
+            "Column {name!r} has a formula with no saved value (line {line}). Open the "
+            "workbook in a spreadsheet program, recalculate it and save it.",
+            name=column.name,
+            line=line,
+        )
 
 
 def _load(data: bytes, sheet: str | None) -> list[tuple[CalamineSheet, Unsaved]]:
@@ -100,6 +102,17 @@ def _as_text(sheet: CalamineSheet, unsaved: Unsaved) -> Iterator[list[str]]:
             if 0 <= column - first_column < len(cells):
                 cells[column - first_column] = _UNSAVED
         yield cells
+
+
+def _as_rows(rows: Iterator[list[str]]) -> Rows:
+    """Move the rows to Arrow in batches, as Python's texts take several times the memory."""
+    batches = []
+    while batch := list(itertools.islice(rows, _ROWS_AT_ONCE)):
+        batches.append(pyarrow.array(batch, pyarrow.list_(TEXT)))
+    lists = pyarrow.concat_arrays(batches)
+    cells, widths = lists.flatten(), lists.value_lengths().to_numpy()
+    is_quoted = np.zeros(len(cells), bool)
+    return Rows.from_cells(cells, is_quoted, widths, lines=np.arange(len(widths)) + 1)
 
 
 def _spell(cell: Any) -> str:
