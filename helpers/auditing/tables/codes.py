@@ -31,10 +31,11 @@ def are_codes_with_letters(numbers: TextColumn, others: TextColumn) -> bool:
     return bool(are_several and matches(numbers.texts, _LIKE_DIAGNOSIS).all())
 
 
-def are_codes_with_zeros(cells: TextColumn) -> bool:
+def are_codes_with_zeros(cells: TextColumn, *, ask: bool) -> bool:
     """Whether a column of a few values is a numbering, in which 1.10 comes after 1.9.
 
-    Raise if other cells differ only by their last zeros, as 250 and 250.00 do.
+    Other cells that differ only by their last zeros, as 250 and 250.00 do, may be codes too. With
+    `ask`, they raise a question. Otherwise they count as codes, since text loses nothing.
     """
     most = min(_MOST_CLASSES, max(_LEAST_CLASSES, len(cells) // 2))
     if len(cells.texts[:_FIRST_ROWS].unique()) > most:
@@ -51,7 +52,7 @@ def are_codes_with_zeros(cells: TextColumn) -> bool:
             spellings[float(cell)].append(cell)
     alike = [group for group in spellings.values() if len(group) > 1]
     for group in alike:
-        if not any(cell.endswith(".10") for cell in group):
+        if ask and not any(cell.endswith(".10") for cell in group):
             raise refusal(
                 "Column {name!r} has both {cell!r} (line {line}) and {other!r} (line "
                 "{other_line}). If these are different codes, give {option.text:{name}}. If they "

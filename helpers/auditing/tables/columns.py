@@ -77,7 +77,9 @@ def _if_numbers(column: TextColumn, options: ReadOptions) -> Numerals | None:
     numerals = Numerals(_filled(column, options))
     if not numerals.are_numbers():
         return None
-    if options.decimal != "." and are_codes_with_zeros(numerals.cells):
+    # Only a reading for a model has verbatim columns, and the model settles what a code is.
+    ask = options.verbatim is None
+    if options.decimal != "." and are_codes_with_zeros(numerals.cells, ask=ask):
         return None
     return numerals
 

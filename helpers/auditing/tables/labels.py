@@ -42,7 +42,12 @@ def _is_present(
     is_label = ~distinct.is_in({*MISSING, *missing})
     is_word = distinct.is_in(MISSING_WORDS - set(missing))
     is_namibia = is_word & distinct.is_in(["NA"])
-    if is_namibia.any() and _are_countries(distinct.select(is_label)):
+    # A file that quotes its text has left NA bare to mark a gap.
+    if (
+        is_namibia.any()
+        and not column.is_quoted.any()
+        and _are_countries(distinct.select(is_label))
+    ):
         is_label |= is_namibia
     return is_label[positions] | (is_word[positions] & column.is_quoted)
 

@@ -48,7 +48,7 @@ def _refuse_stale_parts(folder: Path) -> None:
     for log, system in _LOGS.items():
         if any(list(root.glob(log)) for root in roots):
             raise refusal(
-                "It is a table of {system}, whose folder also holds rows that were removed or "
+                "It is a table of {system}, whose folder may also hold rows that were removed or "
                 "replaced. Export the table as plain Parquet, and give that.",
                 system=system,
             )

@@ -81,6 +81,11 @@ def test_a_word_in_quotes_is_a_label_but_among_numbers_a_gap(saved, word):
     assert read_table(path, text="region")["region"].tolist() == [word, "EU"]
 
 
+def test_r_leaves_na_bare_for_a_gap_even_among_countries(saved):
+    path = saved('"y","country"\n1,"FR"\n0,"ZA"\n1,"DE"\n0,"NA"\n1,NA\n')
+    assert read_table(path)["country"].fillna("gap").tolist() == ["FR", "ZA", "DE", "NA", "gap"]
+
+
 def test_a_format_with_its_own_gaps_keeps_na(saved):
     table = pd.DataFrame({"region": ["NA", None, "EMEA"]})
     pd.testing.assert_frame_equal(read_table(saved(table.to_parquet(), "t.parquet")), table)
@@ -125,9 +130,10 @@ def test_a_code_is_not_respelled_as_another():
 
 @pytest.mark.parametrize("sep", ",;")
 @pytest.mark.parametrize("dtype", [str, float])
-def test_a_model_gets_codes_as_it_was_fitted_on_them(saved, sep, dtype):
+@pytest.mark.parametrize("first", ["008.45", "8.45"])
+def test_a_model_gets_codes_as_it_was_fitted_on_them(saved, sep, dtype, first):
     rng = np.random.default_rng(0)
-    codes = rng.choice(["008.45", "250.00", "250", "401.9"], 200)
+    codes = rng.choice([first, "250.00", "250", "401.9"], 200)
     table = pd.DataFrame({"code": codes, "y": (codes == "250") ^ (rng.random(200) < 0.1)})
     X = table[["code"]].astype(dtype)
     encode = make_column_transformer((OneHotEncoder(handle_unknown="ignore"), ["code"]))

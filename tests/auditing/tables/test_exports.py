@@ -81,6 +81,12 @@ def test_json_lines(saved, name, content):
     pd.testing.assert_frame_equal(read_table(saved(content, name)), TABLE, check_exact=True)
 
 
+def test_nan_as_python_writes_it(saved):
+    table = read_table(saved('{"y": "NaN bread", "p": NaN}\n{"y": NaN, "p": 0.5}\n', "t.jsonl"))
+    assert table.isna().to_numpy().tolist() == [[False, True], [True, False]]
+    assert table["y"][0] == "NaN bread"
+
+
 def test_json_lines_keep_long_ids_and_dates(saved):
     first = '{"id": 1234567890123456789, "at": "2024-01-02T10:00:00+02:00", "more": {"a": [1]}}'
     path = saved(first + '\n{"id": 1234567890123456788}\n{"id": null}\n', "t.jsonl")
@@ -96,8 +102,8 @@ def test_json_lines_keep_long_ids_and_dates(saved):
         ("", "empty"),
         ("{}\n", "empty"),
         ('[{"y": 1}]', "one JSON list"),
-        ('{"y": 1}\n{"y": "a"}\n', "one type of value.*row 1"),
-        ('{"y": 1}\n{"y": ', "not readable as JSON Lines"),
+        ('{"y": 1}\n{"y": "a"}\n', "one type of value.*/y"),
+        ('{"y": 1}\n{"y": ', "Line 2 is not one whole JSON object"),
         ('{"y": {"0": 1, "1": 0}, "p": {"0": 0.5, "1": 0.2}}', "one JSON object"),
         ('{"y": [1, 0], "p": [0.5, 0.2]}', "one JSON object"),
         (LINES.encode("cp1252"), "Line 1 is not valid utf-8"),
