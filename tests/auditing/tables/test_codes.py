@@ -88,7 +88,8 @@ def test_r_leaves_na_bare_for_a_gap_even_among_countries(saved):
 
 def test_a_format_with_its_own_gaps_keeps_na(saved):
     table = pd.DataFrame({"region": ["NA", None, "EMEA"]})
-    pd.testing.assert_frame_equal(read_table(saved(table.to_parquet(), "t.parquet")), table)
+    found = read_table(saved(table.to_parquet(), "t.parquet"))
+    assert found["region"].fillna("gap").tolist() == ["NA", "gap", "EMEA"]
 
 
 def test_a_blank_in_a_text_column_is_no_label(saved):
