@@ -22,12 +22,13 @@ def as_times(column: pd.Series) -> pd.Series:
 
     Dates may also be text, numbers such as 20240131, or Unix times. Numbers that may be a
     spreadsheet's dates are refused with a question, unless they are text: then they count days.
+    The index numbers the rows of the user's table from 0, so that a message can name a line.
     """
     if is_date(column):
         return pd.to_datetime(column, utc=column.dtype == object).dt.tz_localize(None)
     if column.dtype.kind == "m":
         return column / pd.Timedelta(days=1)
-    by_line = column.set_axis(pd.RangeIndex(len(column)) + _FIRST_LINE)
+    by_line = column.set_axis(column.index + _FIRST_LINE)
     present = by_line.dropna()
     times = _from_numbers(pd.to_numeric(present)) if is_quantity(column) else _from_text(present)
     return times.reindex(by_line.index).set_axis(column.index)
