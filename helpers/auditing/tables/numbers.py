@@ -29,8 +29,9 @@ _WITH_COMMA = re.compile(_number_pattern(",", "."), re.ASCII)
 _DOUBTFUL = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
 _CODE = re.compile(r"0\d+([.,]\d+)?|-?\d{19,}", re.ASCII)
 _CURRENCIES = ["(?i:euros?|eur)", "USD", "GBP", "CHF", "CAD"]
-# No number has a colon, a slash, or a letter other than those of a currency, 1e5 and "infinity".
-_MAY_BE_NUMBER = rf"^([^\pL:/]|[einftyEINFTY]|{'|'.join(_CURRENCIES)})+$"
+# Every character that a number may have. The letters are those of 1e5 and of "infinity".
+_CHARACTER = rf"[-+−0-9.,'’()%€$£einftyEINFTY{SPACES}]"
+_MAY_BE_NUMBER = rf"^({_CHARACTER}|{'|'.join(_CURRENCIES)})+$"
 _DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1111111111")
 _MOST_NUMBERS_AS_LABELS = 10
 _FEW_NUMBERS = 0.1  # as a share of a column
