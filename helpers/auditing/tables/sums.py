@@ -88,7 +88,7 @@ def _first_subtotal(columns: list[_Numbers]) -> list[int]:
 
 def _sums_up(columns: list[_Numbers], row: int, others: slice) -> bool:
     """Whether a row has a sum and mostly such figures, or else only means and counts."""
-    n_figures = n_misses = 0
+    n_sums = n_means = n_misses = 0
     has_sum = False
     for values, is_present in columns:
         if n_misses >= len(columns) / 2:
@@ -97,13 +97,15 @@ def _sums_up(columns: list[_Numbers], row: int, others: slice) -> bool:
         if not is_present[row] or (terms == value).all():
             continue
         if _is_near(value, terms.sum()):
-            n_figures += 1
+            n_sums += 1
             has_sum = has_sum or bool(np.count_nonzero(terms) >= _LEAST_TERMS)
         elif len(terms) >= _LEAST_TERMS_ALONE and (value == len(terms) or _is_mean(value, terms)):
-            n_figures += 1
+            n_means += 1
         else:
             n_misses += 1
-    return n_figures > n_misses if has_sum else n_figures > 0 and n_misses == 0
+    if has_sum:
+        return n_sums + n_means > n_misses
+    return n_means > 0 and n_misses == 0
 
 
 def _is_near(value: np.ndarray, total: np.ndarray) -> np.ndarray:

@@ -68,6 +68,10 @@ def test_ordinary_rows_are_not_taken_for_totals():
         assert find_total(table) is None
 
 
+def test_a_sum_of_one_or_two_numbers_is_a_coincidence():
+    assert find_total(pd.DataFrame({"y": list("aabc"), "n": [0, 5, 2, 7]})) is None
+
+
 def test_a_lone_cell_far_below_is_a_note(saved):
     with pytest.raises(ValueError, match=r"line 65 on.*'checked'.*skip_footer=1"):
         read_table(saved(NAMED.to_csv(index=False) + "\n\n\nchecked,\n"))
