@@ -116,7 +116,7 @@ def _reading() -> dict[str, dict[str, Any]]:
     return {
         "sep": {"help": _("the separator: one character, tab or space")},
         "decimal": {"choices": [".", ","], "metavar": "MARK", "help": _("the decimal mark")},
-        "encoding": {"help": _("if not UTF-8, UTF-16 or Windows-1252")},
+        "encoding": {"help": _("if not UTF-8, such as cp1252 for a file from Excel")},
         "quotes": {"choices": ["text", "enclose"], "help": _("plain characters, or around cells")},
         "sheet": {"help": _("the worksheet's name")},
         "header": {"type": int, "metavar": "LINE", "help": _("the line of column names, from 1")},
@@ -125,13 +125,19 @@ def _reading() -> dict[str, dict[str, Any]]:
         "date_order": {"choices": ["dmy", "mdy"]},
         "missing": _repeatable("TEXT", _("a spelling of missing; repeatable")),
         "text": _repeatable("COL", _("a column to keep as text; repeatable")),
+        "dates": _repeatable("COL", _("a column whose numbers are dates; repeatable")),
     }
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.register("action", None, _Once)
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help=_("a CSV, TSV, XLSX or Parquet file"))
+    add(
+        "file",
+        type=Path,
+        metavar="FILE",
+        help=_("a CSV, JSON Lines or Parquet file, or a workbook"),
+    )
     add("--target", required=True, metavar="COL", help=_("the column of true labels"))
     about = _("the column of scores, or one per class; without it, a reference model is fitted")
     add("--score", **_repeatable("COL", about))

@@ -39,7 +39,7 @@ def test_a_french_file_gives_the_report_of_the_clean_one(run, customers):
     table["y"] = table["y"].map({0: "fidèle", 1: "résilié"})
     table.to_csv("clean.csv", index=False)
     table.loc[::9, "y"] = table["y"].str.upper() + " "
-    table.to_csv("french.csv", index=False, sep=";", decimal=",", encoding="cp1252")
+    table.to_csv("french.csv", index=False, sep=";", decimal=",", encoding="utf-8-sig")
     clean = run("clean.csv", "--target", "y", "--score", "p", "--positive", "résilié")
     french = run("french.csv", "--target", "Y ", "--score", "P", "--positive", "Résilié")
     assert re.subn(

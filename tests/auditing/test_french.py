@@ -39,9 +39,10 @@ def table():
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory, table):
     folder = tmp_path_factory.mktemp("french")
-    saved = {"sep": ";", "decimal": ",", "date_format": "%d/%m/%Y", "encoding": "cp1252"}
+    saved = {"sep": ";", "decimal": ",", "date_format": "%d/%m/%Y", "encoding": "utf-8-sig"}
     table.to_csv(folder / "clients.csv", index=False, **saved)
     table.to_excel(folder / "clients.xlsx", index=False)
+    (folder / "windows.csv").write_bytes("a;é\n1;2\n".encode("cp1252"))
     (folder / "vide.csv").write_text("a;b\n")
     (folder / "ambigu.csv").write_text("y;s\noui;1,234\nnon;2,345\n")
     return folder
@@ -108,7 +109,7 @@ def test_the_numbers_depend_on_neither_the_language_nor_the_format(run, folder, 
         ("clients.csv --score Probabilité --positive peut-être", r"«\snon\s», «\soui\s»"),
         ("clients.csv --score Probabilité --threshold 1,5", "entre 0 et 1.*1,5"),
         ("clients.csv --score Probabilité --time Région", "doit contenir des dates"),
-        ("clients.csv --encoding utf-8", "n’est pas valide en utf-8"),
+        ("windows.csv", "n’est pas valide en utf-8"),
         ("clients.csv --out clients.csv", "n’est pas un rapport"),
         ("clients.xlsx --sheet Ventes", "pas de feuille"),
     ],

@@ -20,6 +20,7 @@ from helpers.auditing.inputs.times import as_times, holds_dates
 from helpers.auditing.tables import fold
 
 _MOST_SEGMENTED = 20  # columns
+LEAST_DAYS = 20  # to resample days that the user has not asked for
 
 
 @dataclass(frozen=True)
@@ -102,8 +103,11 @@ def with_context(
 
 
 def days_of(time: pd.Series) -> pd.Series:
-    """Each row's day, or its value if time is a number."""
-    return time.dt.normalize() if is_date(time) else time
+    """Each row's day. Numbers that span many whole values are taken to count days."""
+    if is_date(time):
+        return time.dt.normalize()
+    whole = time // 1
+    return whole if whole.nunique() >= LEAST_DAYS else time
 
 
 def groups_among(groups: pd.Series | None, rows: NDArray[np.bool_] | slice) -> pd.Series | None:

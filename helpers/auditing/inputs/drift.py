@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from helpers.auditing.inputs import reference
 from helpers.auditing.inputs.case import Case, Drift
-from helpers.auditing.inputs.context import days_of, groups_among, resampling_note
+from helpers.auditing.inputs.context import LEAST_DAYS, days_of, groups_among, resampling_note
 from helpers.metrics.intervals import Interval, metric_intervals
 
 _MOST_TRIED = 3  # columns of dates
@@ -20,7 +20,6 @@ _MOST_BLANK = 0.05  # a date that more rows lack is that of some event, and not 
 _LEAST_ROWS = 10  # of each class
 _LEAST_FALL = 0.05  # of the ROC AUC
 _LEAST_ERRORS = 2.6  # luck gives a fall of so many standard errors once in 200 audits
-_LEAST_DAYS = 20  # to resample days that the user has not asked for
 
 
 def tried_on_latest_rows(
@@ -93,7 +92,7 @@ def _auc(
 def _by_days(case: Case, dates: pd.Series) -> Case:
     """Intervals that resample whole days, which are never narrower than those of single rows."""
     days = days_of(dates.loc[case.rows].reset_index(drop=True))
-    if case.context.groups is not None or days.nunique() < _LEAST_DAYS:
+    if case.context.groups is not None or days.nunique() < LEAST_DAYS:
         return case
     days = days.fillna(days.min())
     context = replace(case.context, groups=days)
