@@ -19,6 +19,7 @@ from helpers import explain, explain_interactions, fit_forest, split_rentals
 from helpers.explaining.shapley import trees
 from helpers.explaining.shapley.coalitions import coalition_shap
 from helpers.explaining.shapley.quadrature import quadrature_shap
+from helpers.explaining.shapley.readers import plain_tree
 
 Rows = Iterator[list[object]]
 rentals = functools.cache(split_rentals)
@@ -79,8 +80,9 @@ def compile_time() -> None:
     code = """
 import sys, time, helpers, numpy as np
 from sklearn.tree import DecisionTreeClassifier
+from helpers.explaining.shapley.readers import plain_tree
 X = np.eye(2, dtype="float32")
-trees = [DecisionTreeClassifier().fit(X, [0, 1]).tree_]
+trees = [plain_tree(DecisionTreeClassifier().fit(X, [0, 1]).tree_)]
 start = time.perf_counter()
 if sys.argv[1] == "Coalitions":
     from helpers.explaining.shapley.coalitions import coalition_shap
@@ -142,7 +144,10 @@ def rule() -> None:
     def rows() -> Rows:
         for d in range(2, 8):
             model, table = wide_forest(d, sizes[-1], n_trees=10, n_classes=3)
-            X, members = table.to_numpy("float32"), [one.tree_ for one in model.estimators_]
+            X, members = (
+                table.to_numpy("float32"),
+                [plain_tree(one.tree_) for one in model.estimators_],
+            )
             cells = []
             for n in sizes:
                 first, _ = timed(quadrature_shap, members, X[:n], repeats=3)

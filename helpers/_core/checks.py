@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
+from helpers._core.dtypes import numpy_backed
 from helpers._core.language import _, ngettext, quoted, refusal, wrong_type
 
 ROUNDING = 1e-6  # how far past 0 or 1 a sum in single precision may leave a probability
@@ -23,10 +23,6 @@ ROUNDING = 1e-6  # how far past 0 or 1 a sum in single precision may leave a pro
 
 class FewRowsWarning(UserWarning):
     """A class has too few rows for an interval to be trusted."""
-
-
-class RowOrderWarning(UserWarning):
-    """Two pandas objects hold the same rows in different orders."""
 
 
 def warn(warning: Warning) -> None:
@@ -58,10 +54,7 @@ def one_column(values: ArrayLike, name: str) -> pd.Series:
             name=name,
             shape=np.shape(values),
         )
-    # pandas reads an Arrow array item by item, which loses its type.
-    column = pd.Series(
-        values.to_pandas() if isinstance(values, pa.Array | pa.ChunkedArray) else values
-    )
+    column = numpy_backed(values)
     if column.empty:
         raise refusal("{name} is empty.", name=name)
     missing = np.flatnonzero(column.isna())
@@ -203,7 +196,7 @@ def reaches(scores: ArrayLike, threshold: float) -> NDArray[np.bool_]:
 
 
 def same_rows(**named: Any) -> None:
-    """Refuse unequal lengths, and warn if pandas indexes hold the same labels in another order.
+    """Refuse unequal lengths, and pandas indexes that hold the same labels in another order.
 
     Give the objects as the user gave them, with their indexes.
     """
@@ -214,14 +207,25 @@ def same_rows(**named: Any) -> None:
     indexes = {k: v.index for k, v in named.items() if isinstance(v, pd.Series | pd.DataFrame)}
     for (first, a), (second, b) in itertools.combinations(indexes.items(), 2):
         if a.nlevels == b.nlevels and not a.equals(b) and a.isin(b).all() and b.isin(a).all():
-            message = _(
-                "{first} and {second} have the same index labels in a different order. Their rows "
-                "are paired by position. To pair them by label, use {second}.loc[{first}.index].",
-                first=first,
-                second=second,
-            )
-            warn(RowOrderWarning(message))
-            return
+            raise _other_order(first, second, can_pair=b.is_unique)
+
+
+def _other_order(first: str, second: str, can_pair: bool) -> ValueError:
+    if can_pair:
+        return refusal(
+            "{first} and {second} have the same index labels in a different order. To pair their "
+            "rows by label, give {second}.loc[{first}.index]. To pair them by position, give "
+            "{second}.to_numpy().",
+            first=first,
+            second=second,
+        )
+    return refusal(
+        "{first} and {second} have the same index labels in a different order, and some labels "
+        "repeat. Put their rows in the same order or, to pair them by position as they are, give "
+        "{second}.to_numpy().",
+        first=first,
+        second=second,
+    )
 
 
 def is_positive(y_true: ArrayLike, pos_label: Any) -> NDArray[np.bool_]:

@@ -34,7 +34,7 @@ class NamedXGBClassifier(ClassifierMixin, BaseEstimator):
 
     def xgboost_input(self, X: pd.DataFrame) -> pd.DataFrame:
         """X as `.xgboost_` takes it: `<`, `[` and `]` in names are percent-encoded."""
-        return _escaped(Adapter(self).ordered(X))
+        return _escaped(as_frame(Adapter(self).ordered(X)))
 
     def predict_proba(self, X: pd.DataFrame) -> NDArray[np.floating]:
         """One column of probabilities per class, in the order of `classes_`."""

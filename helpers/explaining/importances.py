@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from helpers._core.adapter import Adapter, Meeting
-from helpers._core.adapter.boosters import predicting_trees
+from helpers._core.adapter import Adapter, Meeting, containers
+from helpers._core.adapter.boosters import is_made_of_trees, plain_xgboost, predicting_rounds
 from helpers._core.checks import listing, one_column, same_rows, whole_number
 from helpers._core.language import _, refusal, wrong_type
 from helpers._core.parallel import in_threads, shielded_filters
+from helpers.explaining.scorers import scorer_for
 
 _XGBOOST_TYPES = ["weight", "gain", "cover", "total_gain", "total_cover"]
-_ABOUT_ONE_CLASS = ["precision", "recall", "f1", "jaccard", "average_precision"]
 
 
 def xgboost_importances(model: Any) -> pd.DataFrame:
@@ -31,16 +31,16 @@ def xgboost_importances(model: Any) -> pd.DataFrame:
         raise wrong_type(
             "Expected an xgboost classifier, not a {kind}.", kind=type(adapter.final).__name__
         )
-    booster = predicting_trees(adapter.final)
-    if booster is None:
+    if not is_made_of_trees(adapter.final):
         raise wrong_type(
             "These importances count the splits of ordinary trees, and this booster has none. Use "
             "permutation_importances or explain."
         )
+    booster = plain_xgboost(adapter.final).get_booster()[: predicting_rounds(adapter.final)]
     keys = booster.feature_names or [f"f{i}" for i in range(booster.num_features())]
     scores = {kind: booster.get_score(importance_type=kind) for kind in _XGBOOST_TYPES}
     table = pd.DataFrame(scores, index=keys, dtype=float).fillna(0).astype({"weight": int})
-    origins = adapter.trace(len(adapter.names)).origins if adapter.names else None
+    origins = adapter.origins(len(adapter.names)) if adapter.names else None
     if adapter.names and origins:
         totals = table.groupby(origins).sum().reindex(range(len(adapter.names)), fill_value=0)
         means = totals[["total_gain", "total_cover"]].div(totals["weight"], axis=0).fillna(0)
@@ -72,7 +72,7 @@ def permutation_importances(
     met = Meeting(adapter, X)
     table = met.table
     labels = np.asarray(one_column(y, "y").infer_objects())
-    same_rows(X=table if isinstance(X, pd.DataFrame) else table.index, y=y)
+    same_rows(X=X if isinstance(X, pd.DataFrame | pd.Series) else table.index, y=y)
     if unknown := set(pd.unique(labels)) - set(adapter.classes or labels):
         raise refusal(
             "Unknown class {unknown} in y: the model knows {classes}.",
@@ -81,16 +81,14 @@ def permutation_importances(
         )
     n_repeats = whole_number(n_repeats, "n_repeats", 1)
     units = _units(list(table.columns), groups or {})
-    scorer = _scorer(adapter, scoring, pos_label)
+    scorer = scorer_for(adapter, scoring, pos_label)
     rng = np.random.default_rng(random_state)
     orders = [rng.permutation(len(table)) for repeat in range(n_repeats)]
 
     def score(task: tuple[list[Hashable], Any]) -> float:
         columns, order = task
-        shuffled = table.copy(deep=False)
-        for column in columns:
-            shuffled[column] = table[column].take(order).set_axis(table.index)
-        return scorer(model, met.feed(shuffled), labels)
+        positions = [table.columns.get_loc(column) for column in columns]
+        return scorer(met.feed(containers.shuffled(met.rows, positions, order)), labels)
 
     tasks = [([], None), *((columns, order) for order in orders for columns in units.values())]
     with shielded_filters():
@@ -102,37 +100,6 @@ def permutation_importances(
         )
     drops = baseline - np.reshape(scores, (n_repeats, len(units)))
     return pd.DataFrame(drops, columns=list(units)).rename_axis("repeat")
-
-
-def _scorer(adapter: Adapter, scoring: Any, pos_label: Any) -> Callable[..., Any]:
-    from sklearn import metrics
-
-    if not (scoring is None or isinstance(scoring, str) or callable(scoring)):
-        raise wrong_type(
-            "scoring takes one scorer or its name, not a {kind}. For several, make one call each.",
-            kind=type(scoring).__name__,
-        )
-    if callable(scoring) and pos_label is not None:
-        raise refusal("With a scorer of your own, give pos_label to make_scorer.")
-    classes = adapter.classes
-    k = None if pos_label is None else adapter.position_of(pos_label)
-    if scoring not in _ABOUT_ONE_CLASS and (scoring != "roc_auc" or pos_label is None):
-        return metrics.check_scoring(adapter.model, scoring)
-    if pos_label is None and not set(classes) <= {0, 1}:
-        raise refusal(
-            "Say which class is positive with pos_label: {classes}.", classes=listing(classes)
-        )
-    k = adapter.position_of(1) if k is None else k
-    metric = getattr(metrics, f"{scoring}_score")
-
-    def against_the_rest(model: Any, X: Any, y: Any) -> float:
-        if scoring not in ("average_precision", "roc_auc"):
-            return metric(y == classes[k], np.ravel(model.predict(X)) == classes[k])
-        ranks = model.predict_proba if hasattr(model, "predict_proba") else model.decision_function
-        found = ranks(X)
-        return metric(y == classes[k], found[:, k] if found.ndim == 2 else found * (2 * k - 1))
-
-    return against_the_rest
 
 
 def _units(

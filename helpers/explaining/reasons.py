@@ -6,9 +6,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from helpers._core.checks import listing, whole_number
 from helpers._core.language import refusal, wrong_type
+
+# Some libraries add up in single precision. A push that should be zero then comes out as a tiny
+# share of the row's other numbers.
+_ROUNDING = float(np.finfo(np.float32).eps)
+_NOTHING = 1e-14  # the same, where a row has no larger number
 
 
 def reasons(
@@ -18,7 +24,8 @@ def reasons(
 
     The index is the row's position, then the rank from 1. The columns are the `reason`, the row's
     `value` of it, and the `push`, in the explanation's units. A push against the class is never a
-    reason, so a row can have fewer, or none.
+    reason, so a row can have fewer, or none. Nor is a push that may be zero: one as small as a
+    rounding error or, where the values are estimated, within two standard errors of zero.
 
     `themes` maps a name to features whose pushes are added up first. Its `value` is a dictionary.
 
@@ -59,6 +66,7 @@ def reasons(
     names = [*themed, *alone]
     members = [[features.index(f) for f in themed.get(name, [name])] for name in names]
     pushes = np.column_stack([values[:, columns].sum(axis=1) for columns in members])
+    pushes[pushes <= _doubt(explanation, values, members)] = 0
 
     def value(row: int, k: Any) -> Any:
         own = {features[j]: data[row, j] for j in members[k]}
@@ -72,3 +80,15 @@ def reasons(
     ]
     table = pd.DataFrame(found, columns=["row", "rank", "reason", "value", "push"], dtype=object)
     return table.astype({"row": int, "rank": int, "push": float}).set_index(["row", "rank"])
+
+
+def _doubt(explanation: Any, values: NDArray[Any], members: list[list[int]]) -> NDArray[Any]:
+    """For each row and reason, the largest push that could be luck or rounding."""
+    base = 0 if explanation.base_values is None else np.ravel(explanation.base_values)
+    sizes = np.abs(values).sum(axis=1) + np.abs(base)
+    doubt = np.maximum(_ROUNDING * sizes, _NOTHING)[:, None]
+    errors = getattr(explanation, "error", None)
+    if errors is None or not np.any(errors):
+        return doubt
+    errors = np.atleast_2d(errors)
+    return doubt + 2 * np.column_stack([errors[:, columns].sum(axis=1) for columns in members])

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from helpers._core.checks import same_rows, scored_rows
+from helpers._core.dtypes import numpy_backed
 from helpers._core.language import _, refusal
 from helpers._core.numbers import threshold_text, value_text
 from helpers._core.parallel import in_threads
@@ -46,7 +47,7 @@ def segment_table(
     if np.ndim(by) != 1:
         raise refusal("by must hold one value per row, such as one column of a table.")
     same_rows(y_true=y_true, by=by)
-    column, units = pd.Series(by), group_numbers(groups, y_true)
+    column, units = numpy_backed(by), group_numbers(groups, y_true)
     segments = in_bands(column)
 
     def measured(rows: NDArray[np.integer]) -> dict[str, Any]:
@@ -66,7 +67,7 @@ def segment_table(
 
 def in_bands(column: pd.Series, most: int = _MOST_SEGMENTS) -> pd.Categorical:
     """The segment of each value, with the segments in their natural order."""
-    column = column.reset_index(drop=True).infer_objects()
+    column = numpy_backed(column).reset_index(drop=True).infer_objects()
     if pd.api.types.infer_dtype(column) == "date":
         column = pd.to_datetime(column)
     if column.dtype.kind == "M":

@@ -25,7 +25,7 @@ from helpers import (
     load_loans,
     simulate_rentals,
 )
-from helpers.explaining.shapley import any_model, trees
+from helpers.explaining.shapley import trees
 
 
 def assert_adds_up(explanation, output):
@@ -155,25 +155,13 @@ def test_a_pipeline_that_mixes_columns_still_credits_the_right_one(t8, mixer):
     np.testing.assert_allclose(found, [0.5, 0], atol=1e-12)
 
 
-def test_many_features_are_estimated_closely_and_reproducibly(monkeypatch):
-    X = np.random.default_rng(0).normal(size=(70, 11))
-    model = LogisticRegression().fit(X, X[:, 4] + X[:, 7] > 0)
-    exact = explain(model, X[:4], background=X)
-    monkeypatch.setattr(any_model, "_BUDGET", 20_000)
-    first, second = (explain(model, X[:4], background=X) for _ in range(2))
-    np.testing.assert_array_equal(first.values, second.values)
-    assert 1e-9 < np.abs(first.values - exact.values).max() < 0.02
-    assert_adds_up(first, model.predict_proba(X[:4]))
-
-
-def test_values_that_do_not_add_up_give_way_to_a_route_that_does(rentals, monkeypatch):
+def test_values_that_do_not_add_up_are_never_returned(rentals, monkeypatch):
     forest, X, _ = rentals
-    expected = explain(forest, X.head(2), background=X.head(2)).values
     monkeypatch.setattr(
         trees, "library_shap", lambda *given: (np.zeros((2, 5, *[5] * given[-1], 3)), np.zeros(3))
     )
-    with pytest.warns(UserWarning, match="background="):
-        np.testing.assert_allclose(explain(forest, X.head(2)).values, expected, atol=1e-12)
+    with pytest.raises(ValueError, match="background=X_train"):
+        explain(forest, X.head(2))
     with pytest.raises(RuntimeError, match="miss the model's output"):
         explain_interactions(forest, X.head(2))
 
@@ -190,12 +178,12 @@ def test_deep_trees_add_up():
     assert (explanation[:, "unused"].values == 0).all()
 
 
-def test_rows_that_are_their_own_background_get_a_warning():
+def test_rows_are_never_their_own_background():
     X, y = load_loans()
     X = X.select_dtypes("number")
     model = make_pipeline(SimpleImputer(), StandardScaler(), LogisticRegression()).fit(X, y)
     riskiest = X.iloc[np.argsort(model.predict_proba(X)[:, 1])[-3:]]
-    with pytest.warns(UserWarning, match="background="):
+    with pytest.raises(ValueError, match="background="):
         explain(model, riskiest, target=1)
     against_all = explain(model, riskiest, target=1, background=X)
     assert against_all.base_values[0] == pytest.approx(model.predict_proba(X)[:, 1].mean())

@@ -20,10 +20,7 @@ from helpers.explaining.shapley import coalitions, forest, quadrature, routes, t
 
 
 def by_route(route, function, model, X):
-    with (
-        mock.patch.object(trees, "quickest", return_value=route),
-        mock.patch("helpers.explaining.shapley.interventional_shap", None),  # it would hide a fault
-    ):
+    with mock.patch.object(trees, "quickest", return_value=route):
         return function(model, X)
 
 

@@ -180,9 +180,9 @@ def test_labels_as_objects_several_scorers_and_rows_in_another_order(t8):
     assert permutation_importances(model, X, y.astype(object)).equals(expected)
     with pytest.raises(TypeError, match="scoring takes one scorer"):
         permutation_importances(model, X, y, scoring=["recall", "f1"])
-    with pytest.warns(UserWarning, match="different order"):
+    with pytest.raises(ValueError, match="different order"):
         permutation_importances(model, X, y[::-1])
-    with pytest.warns(UserWarning, match="different order"):
+    with pytest.raises(ValueError, match="different order"):
         fit_forest(X, y[::-1], n_estimators=1)
 
 

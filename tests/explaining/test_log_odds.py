@@ -39,11 +39,6 @@ BOOSTERS = {
 }
 
 
-@pytest.fixture
-def only_exact(monkeypatch):
-    monkeypatch.setattr("helpers.explaining.shapley.interventional_shap", None)
-
-
 def customers(n_classes=2):
     rng = np.random.default_rng(0)
     X = pd.DataFrame(rng.normal(size=(600, 3)), columns=["fee", "age", "calls"])
@@ -58,7 +53,6 @@ def probabilities(explanation):
     return expit(total) if total.shape[1] == 2 else softmax(total, axis=1)
 
 
-@pytest.mark.usefixtures("only_exact")
 @pytest.mark.parametrize("n_classes", [2, 3])
 @pytest.mark.parametrize("name", BOOSTERS)
 def test_boosters_equal_shap(name, n_classes, monkeypatch):
@@ -80,7 +74,6 @@ def test_boosters_equal_shap(name, n_classes, monkeypatch):
     np.testing.assert_allclose(ours, expected, atol=1e-6)
 
 
-@pytest.mark.usefixtures("only_exact")
 @pytest.mark.parametrize("name", ["plain", "lightgbm", "catboost"])
 @pytest.mark.parametrize("n_classes", [2, 3])
 def test_sparse_dummies_in_a_search_give_their_credit_back(name, n_classes):
@@ -93,7 +86,6 @@ def test_sparse_dummies_in_a_search_give_their_credit_back(name, n_classes):
     assert not found[:, ["age", "calls"]].values.any()
 
 
-@pytest.mark.usefixtures("only_exact")
 @pytest.mark.parametrize("name", ["binned", "lightgbm", "catboost"])
 def test_categories_and_holes_are_read_by_the_model_itself(name):
     X, y = customers()
@@ -143,7 +135,7 @@ def test_a_linear_models_closed_form_equals_every_coalition(
     prepare = make_column_transformer(*parts, sparse_threshold=sparse_threshold)
     model = make_pipeline(prepare, LogisticRegression()).fit(X, y)
     with monkeypatch.context() as patch:
-        patch.setattr("helpers.explaining.shapley.interventional_shap", None)
+        patch.setattr(routes, "interventional_shap", None)
         found = explain(model, X[:5], background=X[100:130], units="log-odds")
     monkeypatch.setattr("helpers.explaining.shapley.own_units", lambda met: None)
     expected = explain(model, X[:5], background=X[100:130], units="log-odds")

@@ -43,6 +43,33 @@ def test_an_explanation_of_several_classes_must_be_sliced():
         assert found["value"] == flats.loc[row, found["reason"]]
 
 
+def one_row(values, base=0.0):
+    cells = np.ones((1, len(values)))
+    return shap.Explanation(np.array([values]), np.array([base]), cells, feature_names=list("abc"))
+
+
+@pytest.mark.parametrize(
+    ("values", "base", "themes", "expected"),
+    [
+        ([0.3, 0.1, 1e-17], 0, None, ["a", "b"]),
+        ([-0.3, -0.1, 1e-17], 0, None, []),
+        ([1e-17, 0, 0], 0, None, []),
+        ([3e-8, 0, -0.1], 2, None, []),  # what single precision leaves of a zero
+        ([0.1, 0.2, -0.3], 0, {"all": ["a", "b", "c"]}, []),
+        ([0.5, 1e-6, 0], 0.3, None, ["a", "b"]),
+        ([2e-9, 1e-9, -1e-9], 1e-9, None, ["a", "b"]),
+    ],
+)
+def test_rounding_is_no_reason_and_a_small_push_is(values, base, themes, expected):
+    assert reasons(one_row(values, base), themes=themes)["reason"].tolist() == expected
+
+
+def test_an_estimate_that_may_be_zero_is_no_reason():
+    explanation = one_row([0.3, 0.02, 0.01])
+    explanation.error = np.array([[0.015, 0.015, 0.001]])
+    assert reasons(explanation)["reason"].tolist() == ["a", "c"]
+
+
 @pytest.mark.parametrize(
     ("themes", "message"),
     [

@@ -8,7 +8,7 @@ from sklearn.metrics import precision_score, recall_score, roc_auc_score
 
 from benchmarks.grouped_coverage import grouped_coverage, invent
 from helpers import compare_scores, metric_intervals, segment_table
-from helpers._core.checks import FewRowsWarning, RowOrderWarning
+from helpers._core.checks import FewRowsWarning
 
 COSTS = {"fp": 1, "fn": 4}
 
@@ -141,7 +141,7 @@ def test_errors_name_their_cause(call, message):
         call()
 
 
-def test_rows_in_another_order_warn():
+def test_rows_in_another_order_are_refused():
     for call in (compare_scores, segment_table):
-        with pytest.warns(RowOrderWarning):
+        with pytest.raises(ValueError, match="different order"):
             call(Y, P, P.round()[::-1])

@@ -12,7 +12,7 @@ from sklearn.calibration import calibration_curve
 
 from benchmarks.coverage import coverage
 from helpers import calibration_table, curve_band, metric_intervals, plots, wilson_interval
-from helpers._core.checks import FewRowsWarning, RowOrderWarning
+from helpers._core.checks import FewRowsWarning
 from helpers.metrics.resampling import bootstrap
 
 
@@ -175,7 +175,7 @@ def test_errors_name_the_argument_at_fault(function, name, value):
 
 
 @pytest.mark.parametrize("function", [metric_intervals, curve_band, calibration_table])
-def test_rows_in_another_order_get_a_warning(function):
+def test_rows_in_another_order_are_refused(function):
     y, scores = map(pd.Series, sample(100))
-    with pytest.warns(RowOrderWarning):
+    with pytest.raises(ValueError, match="different order"):
         function(y, scores.sort_values())

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from helpers import reference_scores, row_at, threshold_table
-from helpers._core.checks import RowOrderWarning
 from helpers.metrics.references import reference_tables
 
 CELLS = ["tp", "fn", "fp", "tn"]
@@ -204,12 +203,15 @@ def test_row_at_names_the_argument_at_fault(table, threshold, message):
     "index",
     [[7, 3, 5], ["x", 1, "z"], [4, 4, 9], pd.MultiIndex.from_arrays([[1, 1, 2], list("aba")])],
 )
-def test_the_same_rows_in_another_order_get_a_warning(index):
+def test_the_same_rows_in_another_order_are_refused(index):
     y, scores = pd.Series([0, 0, 1], index), pd.Series([0.1, 0.2, 0.9], index)
     assert row_at(threshold_table(y, scores), 0.5)["recall"] == 1
-    with pytest.warns(RowOrderWarning, match="y_true and y_score .* different order") as caught:
-        assert row_at(threshold_table(y, scores[::-1]), 0.5)["recall"] == 0
-    assert [warning.filename for warning in caught] == [__file__]
+    with pytest.raises(ValueError, match=r"different order.*y_score.to_numpy") as caught:
+        threshold_table(y, scores[::-1])
+    assert row_at(threshold_table(y, scores[::-1].to_numpy()), 0.5)["recall"] == 0
+    assert ("y_score.loc[y_true.index]" in str(caught.value)) == y.index.is_unique
+    if y.index.is_unique:
+        assert row_at(threshold_table(y, scores[::-1].loc[y.index]), 0.5)["recall"] == 1
     for labels in (y, y.to_numpy()):
-        with pytest.warns(RowOrderWarning, match="sample_weight"):
+        with pytest.raises(ValueError, match="sample_weight"):
             threshold_table(labels, scores, sample_weight=scores[::-1])

@@ -27,19 +27,41 @@ def plain_xgboost(classifier: Any) -> Any:
     return classifier.xgboost_ if is_a(classifier, "NamedXGBClassifier") else classifier
 
 
-def predicting_trees(classifier: Any) -> Any | None:
-    """The xgboost trees that make the predictions, or None if it is not made of ordinary trees."""
+def is_made_of_trees(classifier: Any) -> bool:
+    """Whether a booster adds up ordinary trees, each of which has one number in each leaf."""
+    if library_of(classifier) == "xgboost":
+        learner = json.loads(plain_xgboost(classifier).get_booster().save_config())["learner"]
+        linear = learner["gradient_booster"]["name"] == "gblinear"
+        strategy = learner["learner_train_param"].get("multi_strategy")
+        return not linear and strategy != "multi_output_tree"
+    if library_of(classifier) == "lightgbm":  # its settings have aliases, so we ask the trees
+        return "\nis_linear=1\n" not in classifier.booster_.model_to_string(num_iteration=1)
+    return True
+
+
+def predicting_rounds(classifier: Any) -> int:
+    """How many of xgboost's rounds predict. After early stopping, it holds later ones too."""
     classifier = plain_xgboost(classifier)
-    booster = classifier.get_booster()
-    learner = json.loads(booster.save_config())["learner"]
-    if (
-        learner["gradient_booster"]["name"] == "gblinear"
-        or learner["learner_train_param"].get("multi_strategy") == "multi_output_tree"
-    ):
-        return None
-    # After early stopping, the booster still holds the trees that came after the best round.
     best = getattr(classifier, "best_iteration", None)
-    return booster if best is None else booster[: best + 1]
+    return classifier.get_booster().num_boosted_rounds() if best is None else best + 1
+
+
+def is_multiclass(classifier: Any) -> bool:
+    """Whether this is xgboost with an objective that chooses one class among several."""
+    return _objective(classifier).startswith("multi:")
+
+
+def gives_margins(classifier: Any) -> bool:
+    """Whether `predict_proba` gives the sums of the trees, which are no probabilities."""
+    return _objective(classifier) in ("binary:logitraw", "custom")
+
+
+def _objective(classifier: Any) -> str:
+    if library_of(classifier) == "xgboost":
+        return str(plain_xgboost(classifier).objective)
+    if library_of(classifier) == "lightgbm":
+        return "custom" if callable(classifier.objective_) else classifier.objective_
+    return ""
 
 
 def categorical_columns(classifier: Any, table: pd.DataFrame) -> dict[int, list[Any]]:

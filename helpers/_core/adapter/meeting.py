@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
 
-from helpers._core.adapter import frames
+from helpers._core.adapter import containers, forms, frames
+from helpers._core.adapter.containers import Rows
 from helpers._core.adapter.model import Adapter
 from helpers._core.adapter.threshold import threshold_behind
 from helpers._core.checks import listing, warn
@@ -19,15 +19,23 @@ class ColumnOrderWarning(UserWarning):
 
 
 class Meeting:
-    """A model with a table. `table` holds its rows for pandas, in the model's order of columns."""
+    """A model with a table, whose columns are put in the model's order.
 
-    def __init__(self, adapter: Adapter, X: Any) -> None:
-        self.adapter, self._original = adapter, X
-        self.table = adapter.ordered(X)
-        self._as_categories = [self.table.columns[j] for j in adapter.typed_columns(self.table)]
-        self._as_array = self._takes_an_array()
-        named = frames.has_names(X) and list(self.table) != list(range(self.table.shape[1]))
-        if named and adapter.match(list(self.table)) is None and adapter.n_columns is not None:
+    `rows` is the user's own table, which the model gets: sample or shuffle it with `containers`.
+    `table` shows the same rows in pandas with NumPy's types, for us to read. A caller that has made
+    it already may give it. The methods take rows like those of either.
+
+    `training` holds the rows that the model was fitted on, as the user gave them, if they did.
+    """
+
+    def __init__(
+        self, adapter: Adapter, X: Any, table: pd.DataFrame | None = None, training: Any = None
+    ) -> None:
+        self.adapter, self._original, self.training = adapter, X, training
+        self.rows = adapter.ordered(X)
+        self.table = frames.as_frame(self.rows) if table is None else table
+        self._form = forms.form_for(adapter, X, self.rows, self.table)
+        if self._goes_by_position(X):
             message = _(
                 "The model has kept no column names, so columns go by position. Check that this is "
                 "the order in which it was fitted: {table}.",
@@ -35,73 +43,74 @@ class Meeting:
             )
             warn(ColumnOrderWarning(message))
 
-    def alike(self, X: Any, name: str) -> pd.DataFrame:
-        """More rows, under the columns of `table`."""
+    def alike(self, X: Any, name: str) -> Rows:
+        """More rows, with the columns of `rows` and in its library."""
         other = self.adapter.ordered(X, name)
-        if set(other) == set(self.table):
-            return other[list(self.table)]
-        if other.shape[1] != self.table.shape[1]:
-            raise refusal(
-                "{name} must have the columns of X: {table}.", name=name, table=listing(self.table)
-            )
-        return other.set_axis(self.table.columns, axis="columns")
+        own, theirs = list(self.rows.columns), list(other.columns)
+        if len(theirs) != len(own):
+            raise refusal("{name} must have the columns of X: {own}.", name=name, own=listing(own))
+        if set(theirs) == set(own) and theirs != own:
+            if self._goes_by_position(self._original):
+                raise refusal(
+                    "The model has kept no column names, and X and {name} have theirs in different "
+                    "orders. Give both in the order in which it was fitted.",
+                    name=name,
+                )
+            other = containers.select(other, [theirs.index(column) for column in own])
+        return containers.like(self.rows, other)
 
-    def as_given(self, table: pd.DataFrame) -> Any:
-        """Rows like those of `table`, in the user's kind of container."""
-        return frames.like(self._original, table)
+    def as_given(self, table: Rows) -> Any:
+        """Some rows, in the user's kind of container."""
+        return containers.in_container_of(self._original, self._own(table))
 
-    def feed(self, table: pd.DataFrame) -> Any:
-        """Rows like those of `table`, as the model takes them."""
-        if self._as_categories:
-            table = table.astype(dict.fromkeys(self._as_categories, "category"))
-        return table.to_numpy() if self._as_array else self.as_given(table)
+    def feed(self, table: Rows) -> Any:
+        """Some rows, as the model takes them."""
+        return self._form(self._own(table))
 
-    def transformed(self, table: pd.DataFrame) -> Any:
+    def transformed(self, table: Rows) -> Any:
         """The same rows as they reach the adapter's `final`."""
-        rows = self.feed(table)
-        for step in self.adapter.steps:
-            rows = step.transform(rows)
-        return rows
+        return self.adapter.transformed(self.feed(table))
 
-    def scores(self, table: pd.DataFrame) -> NDArray[np.floating]:
-        """The model's probabilities, one column per class."""
-        scores = np.asarray(self.adapter.model.predict_proba(self.feed(table)))
-        if len(scores) != len(table):  # a model of text reads a table as its column names
+    def scores(self, table: Rows) -> NDArray[np.floating]:
+        """The model's probabilities, or its margins if it has none: one column per class."""
+        scores = self.adapter.scores(self.feed(table))
+        if scores.shape != (len(table), len(self.adapter.classes)):
             raise refusal(
-                "The model does not give a score to each of {count:,} rows.", count=len(table)
+                "The model's predict_proba must give one row for each of {count:,} rows, and one "
+                "column for each of its classes, {classes}. Its result has the shape {shape}.",
+                count=len(table),
+                classes=listing(self.adapter.classes),
+                shape=str(scores.shape),
             )
         return scores
 
-    def decisions(self, table: pd.DataFrame) -> NDArray[np.intp] | None:
+    def decisions(self, table: Rows) -> NDArray[np.intp] | None:
         """For each row, the position in `adapter.classes` of what the model's `predict` says.
 
         The result is None if `predict` fails, or gives anything but one known class for each row.
         """
         try:
-            predicted = np.ravel(self.adapter.model.predict(self.feed(table)))
+            predicted = np.ravel(self.adapter.predict(self.feed(table)))
         except Exception:  # a model of the user's own may fail in any way
             return None
         return self.adapter.positions_of(predicted) if len(predicted) == len(table) else None
 
     def threshold(self, k: int, scores: NDArray[np.floating]) -> float | None:
         """The threshold on class k's scores that gives the model's predictions, if one does."""
-        decisions = self.decisions(self.table)
+        decisions = self.decisions(self.rows)
         if decisions is None:
             return None
         return threshold_behind(self.adapter.model, scores, decisions == k)
 
-    def _takes_an_array(self) -> bool:
-        """A model without names was fitted on an array, or has a first step that keeps no names."""
-        if self.adapter.match(list(self.table)) is not None and frames.has_names(self._original):
-            return False
-        if self.adapter.names or sparse.issparse(self._original) or self._as_categories:
-            return False
-        if not frames.has_names(self._original):
-            return True
-        first = self.table.head(2)
-        preferred = self.adapter.n_columns is not None
-        try:
-            self.adapter.model.predict(first.to_numpy() if preferred else self.as_given(first))
-        except Exception:  # if the other form fails too, the user will see that error
-            return not preferred
-        return preferred
+    def _own(self, table: Rows) -> Rows:
+        """Rows like those of `table` become rows like those of `rows`."""
+        if table is self.table:
+            return self.rows
+        if type(table) is type(self.rows) and list(table.columns) == list(self.rows.columns):
+            return table
+        return containers.like(self.rows, table)
+
+    def _goes_by_position(self, X: Any) -> bool:
+        columns = list(self.rows.columns)
+        named = frames.has_names(X) and columns != list(range(len(columns)))
+        return named and self.adapter.match(columns) is None and self.adapter.n_columns is not None

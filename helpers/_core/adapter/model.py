@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers._core.adapter import boosters, frames
+from helpers._core.adapter import boosters, containers, frames
+from helpers._core.adapter.bare_boosters import as_classifier
 from helpers._core.adapter.tracing import Trace
 from helpers._core.adapter.wrappers import (
     changes_scores,
@@ -15,9 +16,11 @@ from helpers._core.adapter.wrappers import (
     is_a,
     layers,
     library_of,
+    reads_text,
     steps_of,
 )
 from helpers._core.checks import listing
+from helpers._core.dtypes import is_polars, numpy_backed
 from helpers._core.language import refusal, wrong_type
 
 
@@ -26,26 +29,31 @@ class Adapter:
 
     `steps` turn the user's columns into those of `final`, whose scores are the model's. So `final`
     is found inside pipelines, searches and threshold tuners, and is never inside a calibrator.
+    `innermost` goes on into calibrators and committees.
     """
 
     def __init__(self, model: Any) -> None:
         from sklearn.utils.validation import check_is_fitted
 
-        if isinstance(model, type) or not hasattr(model, "predict"):
+        predicts = hasattr(model, "predict") or hasattr(model, "predict_proba")
+        if isinstance(model, type) or not predicts:
             raise wrong_type(
                 "model must be a fitted classifier, not a {kind}.", kind=type(model).__name__
             )
         if hasattr(model, "__sklearn_tags__"):
             check_is_fitted(model)
-        self.model = model
-        self._layers = list(layers(model))
+        self.model = as_classifier(model)
+        self._layers = list(layers(self.model))
+        self.innermost = self._layers[-1]
         outer = list(itertools.takewhile(lambda layer: not changes_scores(layer), self._layers))
         self.final = self._layers[min(len(outer), len(self._layers) - 1)]
         self.steps = _preprocessing(outer)
         self.library = library_of(self.final)
         self.only_pipelines = all(is_a(layer, "Pipeline") for layer in outer[:-1])
+        self.gives_margins = boosters.gives_margins(self.final)
 
-        first = first_step(model)
+        first = first_step(self.model)
+        self.reads_text = reads_text(first)
         self._names = boosters.fitted_names(first)
         self.names = None if self._names is None or boosters.made_up(self._names) else self._names
         self.n_columns = len(self._names) if self._names else getattr(first, "n_features_in_", None)
@@ -74,35 +82,69 @@ class Adapter:
         return np.array([places[label] for label in distinct], dtype=np.intp)[codes]
 
     def require_probabilities(self) -> None:
-        """Refuse a model that gives no probability for each class of one target."""
-        if not hasattr(self.model, "predict_proba") or not self.classes or np.ndim(self.classes[0]):
+        """Refuse a model that gives no score for each class of one target."""
+        kind = type(self.model).__name__
+        if not self.classes or np.ndim(self.classes[0]):
             raise wrong_type(
-                "The model must be a classifier of one target column, with predict_proba. This "
-                "{kind} is not. If it only lacks predict_proba, wrap it in CalibratedClassifierCV.",
-                kind=type(self.model).__name__,
+                "The model must be a classifier of one target column, which lists its classes in "
+                "classes_. This {kind} is not.",
+                kind=kind,
             )
+        if hasattr(self.model, "predict_proba"):
+            return
+        if hasattr(self.model, "decision_function"):
+            raise wrong_type(
+                "This {kind} has no predict_proba. To give it one, fit it inside "
+                "CalibratedClassifierCV.",
+                kind=kind,
+            )
+        raise wrong_type(
+            "This {kind} has no predict_proba: it gives classes, and no scores.", kind=kind
+        )
+
+    def scores(self, X: Any) -> NDArray[np.floating]:
+        """The model's `predict_proba`. A single margin becomes one column for each class."""
+        if self.gives_margins and self.library == "lightgbm":  # its classifier would only warn
+            found = self.final.booster_.predict(self.transformed(X))
+            return np.column_stack([-found, found]) if found.ndim == 1 else found
+        return np.asarray(self.model.predict_proba(X))
+
+    def predict(self, X: Any) -> Any:
+        """The model's `predict`. LightGBM's has none with a loss of one's own: the best margin."""
+        if self.gives_margins and self.library == "lightgbm" and self.only_pipelines:
+            return np.asarray(self.classes)[self.scores(X).argmax(axis=1)]
+        return self.model.predict(X)
+
+    def transformed(self, X: Any) -> Any:
+        """The model's input, as it reaches `final`."""
+        for step in self.steps:
+            X = step.transform(X)
+        return X
 
     def match(self, columns: list[Any]) -> dict[str, Any] | None:
         """For each of the model's names, its column among these, or None where it is missing.
 
         The result itself is None when the model cannot tell columns by their names.
         """
-        # xgboost keeps every name as text, and LightGBM also turns its spaces into underscores.
+        # The boosters keep every name as text. xgboost joins the levels of a name with spaces, and
+        # LightGBM turns spaces into underscores.
         given = {str(column).replace(" ", "_"): column for column in columns}
+        given |= {" ".join(map(str, c)): c for c in columns if isinstance(c, tuple)}
         given |= {str(column): column for column in columns}
         if self._names is None or (self.names is None and not set(self._names) <= set(given)):
             return None
         return {name: given.get(name) for name in self._names}
 
-    def ordered(self, X: Any, name: str = "X") -> pd.DataFrame:
-        """A table of any kind as a DataFrame, with the model's columns in the model's order."""
-        table = frames.as_frame(X, name)
+    def ordered(self, X: Any, name: str = "X") -> containers.Rows:
+        """The user's table, with the model's columns in the model's order."""
+        table = containers.rows_of(self._one_column_as_table(X), name)
+        columns = pd.Index(list(table.columns), tupleize_cols=False)
         if len(table) == 0:
             raise refusal("{name} is empty: it has no rows.", name=name)
-        if table.columns.has_duplicates:
-            repeated = table.columns[table.columns.duplicated()]
+        if columns.has_duplicates:
+            repeated = columns[columns.duplicated()]
             raise refusal("{name} repeats {repeated}.", name=name, repeated=listing(repeated))
-        found = self.match(list(table)) if frames.has_names(X) else None
+        found = self.match(list(columns)) if frames.has_names(X) else None
         if found is None:
             if self.n_columns not in (None, table.shape[1]):
                 raise refusal(
@@ -111,25 +153,45 @@ class Adapter:
                     shape=table.shape[1],
                     n_columns=self.n_columns,
                 )
-            return table.set_axis(self.names, axis="columns") if self.names else table
+            return containers.renamed(table, self.names) if self.names else table
         missing = [own for own, column in found.items() if column is None]
-        extra = [column for column in table if column not in found.values()]
+        matched = set(found.values())
+        extra = [column for column in columns if column not in matched]
         if missing:
             raise refusal(
                 "{name} lacks these columns of the model: {missing}. It has {table}.",
                 name=name,
                 missing=listing(missing),
-                table=listing(table, 30),
+                table=listing(columns, 30),
             )
         if extra:
             raise refusal(
                 "The model was fitted without these columns: {extra}.", extra=listing(extra)
             )
-        return table[list(found.values())]
+        return containers.select(table, [columns.get_loc(column) for column in found.values()])
+
+    def _one_column_as_table(self, X: Any) -> Any:
+        """A model that has kept no number of columns may take a single column of texts."""
+        if self.n_columns is not None or frames.is_table(X) or not pd.api.types.is_list_like(X):
+            return X
+        if pd.api.types.infer_dtype(numpy_backed(X)) not in ("string", "categorical"):
+            return X
+        column = X if is_polars(X) or isinstance(X, pd.Series) else numpy_backed(X)
+        return column.to_frame()
 
     def trace(self, n_columns: int) -> Trace:
         """What becomes of the user's columns on their way to `final`."""
         return Trace.start(n_columns).through(*self.steps)
+
+    def origins(self, n_columns: int) -> list[int] | None:
+        """For each column of `final`, the one column of the user's that it is made from.
+
+        The result is None if a step may mix several.
+        """
+        trace = self.trace(n_columns)
+        if len(trace.used) == 1 and hasattr(self.final, "n_features_in_"):  # nothing to mix it with
+            return [*trace.used] * self.final.n_features_in_ or trace.origins
+        return trace.origins
 
     def used(self, n_columns: int) -> list[int]:
         """The positions of the columns that no pipeline is known to drop."""
@@ -151,7 +213,7 @@ class Adapter:
         """The positions that must hold pandas categories, with those that the model knows."""
         if _preprocessing(self._layers):
             return {}
-        return boosters.categorical_columns(self._layers[-1], table)
+        return boosters.categorical_columns(self.innermost, table)
 
 
 def _preprocessing(wrappers: list[Any]) -> list[Any]:

@@ -24,5 +24,7 @@ def threshold_behind(
     if not own and (((scores >= 0.5) == flagged) | np.isclose(scores, 0.5)).all():
         return 0.5
     lowest = scores[flagged].min() if flagged.any() else np.nextafter(scores.max(), np.inf)
-    candidates = (*own, *(1 - value for value in own), float(lowest))
-    return next((t for t in candidates if 0 <= t <= 1 and ((scores >= t) == flagged).all()), None)
+    candidates = [*own, *(1 - value for value in own), float(lowest)]
+    if scores.min() >= 0 and scores.max() <= 1:
+        candidates = [t for t in candidates if 0 <= t <= 1]
+    return next((t for t in candidates if ((scores >= t) == flagged).all()), None)

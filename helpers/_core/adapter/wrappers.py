@@ -29,7 +29,7 @@ def library_of(classifier: Any) -> Library:
         return "linear"
     if is_a(classifier, "XGBModel", "NamedXGBClassifier"):
         return "xgboost"
-    if is_a(classifier, "LGBMModel"):
+    if is_a(classifier, "LGBMModel", "LightGBMBooster"):
         return "lightgbm"
     return "catboost" if is_a(classifier, "CatBoost") else "other"
 
@@ -76,3 +76,10 @@ def first_step(model: Any) -> Any:
         if is_a(layer, "Pipeline"):
             return first_step(steps_of(layer)[0])
     return layer
+
+
+def reads_text(step: Any) -> bool:
+    """Whether a step takes one column of text, where others take a table."""
+    if is_a(step, "FeatureUnion"):
+        return reads_text(first_step(step.transformer_list[0][1]))
+    return is_a(step, "CountVectorizer", "HashingVectorizer")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from helpers._core.adapter import Meeting
+from helpers._core.adapter import Meeting, containers
 from helpers._core.language import _
 from helpers.auditing.evidence import related
 from helpers.auditing.evidence.attempts import Failed, attempt
@@ -77,11 +77,13 @@ def study(case: Case) -> Features | None:
 
 def _ignores(met: Meeting, name: Any) -> bool:
     """Whether shuffling a column that varies leaves every score as it was."""
-    rows = met.table.sample(min(len(met.table), 10 * MOST_ROWS), random_state=0)
-    shuffled = rows.copy(deep=False)
-    shuffled[name] = rows[name].sample(frac=1, random_state=0).set_axis(rows.index)
-    same = np.allclose(met.scores(rows), met.scores(shuffled), rtol=0, atol=1e-12)
-    return same and not shuffled[name].equals(rows[name])
+    rng, j = np.random.default_rng(0), met.table.columns.get_loc(name)
+    places = rng.permutation(len(met.table))[: 10 * MOST_ROWS]
+    rows, order = containers.take(met.rows, places), rng.permutation(len(places))
+    before, after = met.scores(rows), met.scores(containers.shuffled(rows, [j], order))
+    cells = met.table[name].iloc[places]
+    varies = not cells.equals(cells.iloc[order].set_axis(cells.index))
+    return varies and np.allclose(before, after, rtol=0, atol=1e-12)
 
 
 def _train_auc(case: Case) -> float | None:
@@ -92,4 +94,7 @@ def _train_auc(case: Case) -> float | None:
     positive = y[rows] == case.positive
     if not positive.any():
         return None
-    return roc_auc_score(positive, case.model.scores(X.loc[rows])[:, case.positive])
+    met = case.model
+    training = X if met.training is None else met.alike(met.training, "train")
+    scores = met.scores(containers.take(training, y.index.get_indexer(rows)))
+    return roc_auc_score(positive, scores[:, case.positive])

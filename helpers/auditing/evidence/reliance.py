@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from helpers._core.adapter import Meeting, containers
 from helpers._core.checks import reaches
 from helpers.auditing.evidence import related
 from helpers.auditing.evidence.attempts import Failed
@@ -16,7 +17,7 @@ from helpers.auditing.inputs.case import Case
 from helpers.auditing.inputs.columns import MOST_COLUMNS, MOST_ROWS, per_class
 from helpers.explaining.importances import permutation_importances
 from helpers.explaining.reasons import reasons
-from helpers.explaining.shapley import has_log_odds, own_units, plain_shap
+from helpers.explaining.shapley import NeedsBackground, Plain, is_linear, plain_shap
 from helpers.metrics.areas import areas
 from helpers.metrics.resampling import Tally
 
@@ -72,18 +73,21 @@ def shuffle(case: Case, associations: pd.DataFrame | Failed) -> Shuffles:
     rows = per_class(case.y, 500 if wide else MOST_ROWS)
     positive = case.y[rows].to_numpy() == k
 
-    def auc(model: Any, X: Any, _y: Any) -> float:
-        scores = np.asarray_chkfinite(model.predict_proba(X))[:, k]
+    def auc(_model: Any, X: Any, _y: Any) -> float:
+        scores = np.asarray_chkfinite(met.adapter.scores(X))[:, k]
         return areas(*Tally.of(positive, scores).so_far)["roc_auc"]
 
+    own_names = dict(zip(met.table, met.rows.columns, strict=True))  # these may have two levels
     drops = permutation_importances(
         met.adapter.model,
-        met.as_given(met.table.loc[rows]),
+        _given(met, case.y.index.get_indexer(rows)),
         np.asarray(met.adapter.classes)[case.y[rows]],
-        groups=groups,
+        groups={name: [own_names[column] for column in group] for name, group in groups.items()},
         scoring=auc,
         n_repeats=2 if wide else 3 if len(rows) > _ROWS_FOR_FEW_SHUFFLES else 5,
     )
+    shown = {own: name for name, own in own_names.items()}
+    drops = drops.set_axis([shown.get(own, own) for own in drops], axis="columns")
     return Shuffles(drops, list(groups.values()), len(rows))
 
 
@@ -91,47 +95,57 @@ def share_out(case: Case, scores: Scores, n_examples: int = 3) -> Contributions:
     """SHAP values, on as many rows as the model's route makes cheap, and some rows' reasons."""
     assert case.model is not None
     met, X = case.model, case.model.table
-    units = own_units(met)
-    if units == "log-odds" and not has_log_odds(met):
-        units = None
-    most = _ESTIMATED_ROWS if X.shape[1] <= MOST_COLUMNS else _ESTIMATED_ROWS_IF_WIDE
-    rows = X.sample(min(_EXACT_ROWS if units else most, len(X)), random_state=0)
-    others = rows if units and met.adapter.library == "linear" else None
-    if not units:
-        others = X.sample(min(_BACKGROUND_ROWS, len(X)), random_state=1)
-    found = plain_shap(
-        met.adapter.model,
-        met.as_given(rows),
-        units=units or "probability",
-        target=met.adapter.classes[case.positive],
-        background=None if others is None else met.as_given(others),
-    )
+
+    def explained(places: NDArray[np.intp], others: Any, units: str | None) -> Plain:
+        target = met.adapter.classes[case.positive]
+        background = None if others is None else _given(met, others)
+        return plain_shap(met.adapter.model, _given(met, places), target, background, units)
+
+    places = _sampled(len(X), _EXACT_ROWS, seed=0)
+    others = places if is_linear(met) else None
+    try:
+        found = explained(places, others, None if others is None else "log-odds")
+    except NeedsBackground:
+        most = _ESTIMATED_ROWS if X.shape[1] <= MOST_COLUMNS else _ESTIMATED_ROWS_IF_WIDE
+        places, others = _sampled(len(X), most, seed=0), _sampled(len(X), _BACKGROUND_ROWS, seed=1)
+        found = explained(places, others, None)
+    rows = case.as_written(X.iloc[places])
+    examples = [
+        _example(case, scores, found, k, places[k], rows)
+        for k in _telling_rows(scores.score[places], scores.threshold, n_examples)
+    ]
     values = pd.DataFrame(found.values, index=rows.index, columns=rows.columns)
-    rows = case.as_written(rows)
-    examples = _examples(case, scores, values, rows, n_examples)
-    return Contributions(
-        values, rows, found.units, None if others is None else len(others), examples
+    n_background = None if others is None else len(others)
+    return Contributions(values, rows, found.units, n_background, examples)
+
+
+def _given(met: Meeting, places: NDArray[np.intp]) -> Any:
+    """The held-out rows at these positions, as the user gave them."""
+    return met.as_given(containers.take(met.rows, places))
+
+
+def _sampled(n_rows: int, most: int, seed: int) -> NDArray[np.intp]:
+    return pd.Series(range(n_rows)).sample(min(most, n_rows), random_state=seed).to_numpy()
+
+
+def _example(
+    case: Case, scores: Scores, found: Plain, k: int, place: int, rows: pd.DataFrame
+) -> Example:
+    """The reasons for the decision on the k-th explained row, at `place` among the held-out."""
+    score = scores.score[place]
+    flagged = bool(reaches(score, scores.threshold))
+    sign = 1 if flagged else -1
+    towards_decision = SimpleNamespace(
+        values=sign * found.values[k],
+        error=found.error[k],
+        base_values=found.base_values[k],
+        data=rows.iloc[[k]].astype(object).to_numpy()[0],
+        feature_names=list(map(str, rows)),
     )
-
-
-def _examples(
-    case: Case, scores: Scores, values: pd.DataFrame, rows: pd.DataFrame, n_examples: int
-) -> list[Example]:
-    """Some of the explained rows, each with the reasons for its decision."""
-    places = case.y.index.get_indexer(rows.index)
-    score, examples = scores.score[places], []
-    for k in _telling_rows(score, scores.threshold, n_examples):
-        flagged, place = bool(reaches(score[k], scores.threshold)), places[k]
-        sign, cells = 1 if flagged else -1, rows.iloc[[k]].astype(object).to_numpy()[0]
-        pushes = sign * values.to_numpy()[k]
-        names = list(map(str, rows))
-        found = reasons(
-            SimpleNamespace(values=pushes, base_values=0, data=cells, feature_names=names)
-        )
-        told = found.assign(push=sign * found["push"])
-        actual = scores.classes[case.y.iloc[place]]
-        examples.append(Example(case.rows[place], float(score[k]), flagged, actual, told))
-    return examples
+    pushes = reasons(towards_decision)
+    actual = scores.classes[case.y.iloc[place]]
+    signed = pushes.assign(push=sign * pushes["push"])
+    return Example(case.rows[place], float(score), flagged, actual, signed)
 
 
 def _telling_rows(score: NDArray[np.floating], threshold: float, n_rows: int) -> list[int]:

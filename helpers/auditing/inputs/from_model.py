@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers._core.adapter import Adapter, Meeting, frames
-from helpers._core.checks import listing
+from helpers._core.adapter import Adapter, Meeting, SeveralLabels
+from helpers._core.checks import ROUNDING, listing
 from helpers._core.language import _, refusal
 from helpers.auditing.inputs import columns, spelling
 from helpers.auditing.inputs.case import Case
@@ -28,47 +28,54 @@ def from_model(
     The `spare` columns have other roles. A model without names gets them only if it needs them.
     """
     classes = np.asarray(adapter.classes).tolist()
-    features, cautions = _features(adapter, (train or held_out).table, target, spare)
+    features, cautions = _features(adapter, train or held_out, target, spare)
 
-    def prepared(loaded: Loaded, chosen: Any) -> tuple[pd.DataFrame, Labelled]:
+    def prepared(loaded: Loaded, chosen: Any) -> tuple[pd.DataFrame, Any, Labelled]:
+        """The features of the labelled rows, for us and then for the model, and their labels."""
         table = loaded.table
-        names = list((adapter.match(list(table)) or {}).values()) or features
+        names = list((loaded.match(adapter) or {}).values()) or features
         if missing := [own for own, name in zip(features, names, strict=True) if name not in table]:
             raise refusal(
                 "The rows lack these columns of the model: {missing}. They have {columns}.",
                 missing=listing(missing),
                 columns=listing(table, 30),
             )
-        X, told = spelling.as_model_knows(table[names], adapter, loaded.path)
-        cautions.extend(caution for caution in told if caution not in cautions)
+        X = table[names]
+        if loaded.path is not None:
+            X = spelling.as_model_knows(X, adapter, loaded.path)
         name = find_column(target, table)
         found = labelled(X.assign(**{str(name): table[name]}), str(name), chosen, classes=classes)
-        return found.rows[names], found
+        X = found.rows[names]
+        return X, X if loaded.path else loaded.as_given(found.positions, names), found
 
-    X, found = prepared(held_out, positive)
+    X, given, found = prepared(held_out, positive)
     focus, told = found.with_positive()
     cautions[:0] = told
-    fitted_on = None
+    fitted_on, training = None, None
     if train is not None:
         if not any(fold(column) == fold(target) for column in train.table):
             raise refusal(
                 "The training rows need their true labels too, in a column {name!r}.", name=target
             )
-        rows, known = prepared(train, None)
+        rows, training, known = prepared(train, None)
         fitted_on = rows.set_axis(X.columns, axis="columns"), known.y
         if left_out := len(train.table) - len(rows):
             cautions.append(
                 _("Training rows without a label were left out: {count:,}.", count=left_out)
             )
     try:
-        met = Meeting(adapter, frames.like(held_out.original, X))
-        scores = met.scores(met.table)
+        met = Meeting(adapter, given, X, training)
+        scores = met.scores(met.rows)
+    except SeveralLabels:
+        raise
     except Exception as error:  # the user's model may fail in any way
         raise _refusal(X, error) from error
     if not np.isfinite(scores).all():
         raise refusal("The model gives a missing or infinite score to some of these rows.")
-    scores = scores.clip(0, 1)
-    threshold = met.threshold(focus, scores[:, focus]) if len(classes) == 2 else 0.5
+    are_probabilities = scores.min() >= -ROUNDING and scores.max() <= 1 + ROUNDING
+    if are_probabilities:  # margins stay as they are
+        scores = scores.clip(0, 1)
+    threshold = met.threshold(focus, scores[:, focus]) if len(classes) == 2 else None
 
     parts = [(met.table, found.y), *([fitted_on] if fitted_on else [])]
     every = pd.concat([columns.plain(rows) for rows, _y in parts], ignore_index=True)
@@ -82,7 +89,7 @@ def from_model(
         y=found.y,
         rows=found.positions,
         scores=scores,
-        threshold=None if threshold == 0.5 else threshold,
+        threshold=None if threshold == 0.5 and are_probabilities else threshold,
         notes=[_("The rows are taken to be held out.")],
         cautions=cautions,
         model=met,
@@ -94,16 +101,19 @@ def from_model(
 
 
 def _features(
-    adapter: Adapter, rows: pd.DataFrame, target: Any, spare: list[Any]
+    adapter: Adapter, loaded: Loaded, target: Any, spare: list[Any]
 ) -> tuple[list[Any], list[str]]:
     """The model's columns in its order, and a caution if that order is a guess."""
-    others = [name for name in rows if fold(name) != fold(target)]
-    if target in (adapter.match([target]) or {}).values():
+    others = [name for name in loaded.table if fold(name) != fold(target)]
+    found = loaded.match(adapter)
+    if target in (found or {}).values():
         raise refusal(
             "The model was fitted with the target, {name!r}, among its features.", name=target
         )
-    if (found := adapter.match(others)) is not None:
+    if found is not None:
         return list(found), []
+    if adapter.reads_text:
+        return [_text_column(loaded.table[others], spare)], []
     if adapter.n_columns is None:  # its first step picks the columns by itself
         return others, []
     if len(rest := [name for name in others if name not in spare]) == adapter.n_columns:
@@ -122,6 +132,25 @@ def _features(
         columns=listing(others),
     )
     return others, [told]
+
+
+def _text_column(table: pd.DataFrame, spare: list[Any]) -> Any:
+    """The one column that a model of text can be meant to read."""
+    # A file's columns are all read as text here, so numbers are told apart by their cells.
+    texts = [
+        name
+        for name in table
+        if name not in spare
+        and not columns.is_quantity(table[name])
+        and pd.to_numeric(table[name].dropna().astype(str), errors="coerce").isna().any()
+    ]
+    if len(texts) != 1:
+        raise refusal(
+            "The model reads one column of text, and has not kept its name. Keep that one and the "
+            "target, and leave out the others. There are {columns}.",
+            columns=listing(table),
+        )
+    return texts[0]
 
 
 def _refusal(X: pd.DataFrame, error: Exception) -> ValueError:

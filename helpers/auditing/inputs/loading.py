@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from helpers._core.adapter import Adapter, frames
+from helpers._core.adapter import Adapter, containers, frames
 from helpers._core.checks import clauses, listing
 from helpers._core.language import _, refusal, wrong_type
 from helpers.auditing.tables import fold, read_columns, refuse_beyond
@@ -16,11 +16,28 @@ from helpers.auditing.tables import fold, read_columns, refuse_beyond
 
 @dataclass(frozen=True)
 class Loaded:
-    """A table, what it was made from, and what reading it has changed."""
+    """A table, what it was made from, and what reading it has changed.
+
+    `table` has NumPy's types and names of one level. Its index gives positions in the `original`.
+    """
 
     table: pd.DataFrame
     original: Any
     path: Path | None
+
+    def as_given(self, positions: pd.Index, names: list[Any]) -> Any:
+        """Some rows and columns of a table that the user gave in memory, in their own types."""
+        rows = containers.rows_of(self.original)
+        places = {frames.flat_name(name): j for j, name in enumerate(rows.columns)}
+        columns = containers.select(rows, [places[name] for name in names])
+        part = containers.take(columns, positions.to_numpy())
+        return containers.in_container_of(self.original, part)
+
+    def match(self, adapter: Adapter) -> dict[str, Any] | None:
+        """`adapter.match` for this table: the name in `table` of each of the model's columns."""
+        own = self.table if self.path else containers.rows_of(self.original)
+        found = adapter.match(list(own.columns))
+        return found and {name: frames.flat_name(column) for name, column in found.items()}
 
     def cautions(self, used: list[Any]) -> list[str]:
         """The lines that were skipped, and the labels that were merged in these columns."""
@@ -51,6 +68,8 @@ def load(
             kind=type(data).__name__,
         )
     table = frames.as_frame(data) if path is None else read_columns(path, keep, verbatim=verbatim)
+    if isinstance(table.columns, pd.MultiIndex):
+        table = table.set_axis(list(map(frames.flat_name, table.columns)), axis="columns")
     refuse_beyond(n_rows=len(table), n_columns=table.shape[1])
     if table.empty:
         raise refusal("The table is empty.")
@@ -72,11 +91,15 @@ def load_for(adapter: Adapter, data: Any, target: Any, more: Sequence[Any] = ())
     def own(column: str) -> set[str]:
         return {name for name, found in (adapter.match([column]) or {}).items() if found}
 
-    return load(
-        data,
-        keep=lambda column: not names or fold(column) in named or bool(own(column)),
-        verbatim=lambda column: bool(own(column) & (dropped | text)),
-    )
+    def keep(column: str) -> bool:
+        return not names or fold(column) in named or bool(own(column))
+
+    def verbatim(column: str) -> bool:
+        if adapter.reads_text:
+            return fold(column) not in named
+        return bool(own(column) & (dropped | text))
+
+    return load(data, keep, verbatim)
 
 
 def needed_columns(

@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 
 from helpers._core.adapter import Adapter, Meeting
 from helpers._core.checks import listing
-from helpers._core.language import _, refusal
+from helpers._core.language import refusal
 from helpers.auditing.inputs.labels import respellings
 
 
-def as_model_knows(
-    X: pd.DataFrame, adapter: Adapter, path: Path | None
-) -> tuple[pd.DataFrame, list[str]]:
-    """X with each value spelled as the model has learnt it, and a caution if any was not."""
-    known, changed = adapter.categories(X), []
+def as_model_knows(X: pd.DataFrame, adapter: Adapter, path: Path) -> pd.DataFrame:
+    """Our reading of a file, with each value spelled as the model has learnt it.
+
+    A table that the user loaded is never respelled: the model would get it as it is in real use.
+    """
+    known = adapter.categories(X)
     X = X.copy(deep=False)
     for name, values in known.items():
         given = X[name].dropna().unique().tolist()
@@ -25,14 +26,7 @@ def as_model_knows(
         if any(value != own for value, own in spelled.items()):
             cells = X[name].astype(object)
             X[name] = cells.where(~cells.isin(spelled), cells.map(spelled)).infer_objects()
-            changed.append(name)
-    if path is not None:  # its reading is ours, so mending it needs no caution
-        return _against_pandas(X, adapter, known, path), []
-    told = _(
-        "Values of {columns} were given the spelling that the model knows.",
-        columns=listing(changed),
-    )
-    return X, [told] if changed else []
+    return _against_pandas(X, adapter, known, path)
 
 
 def _against_pandas(

@@ -1,27 +1,31 @@
 """SHAP values with named classes and columns, in known units, checked against the model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from helpers._core.adapter import Adapter, Meeting
-from helpers._core.checks import warn
+from helpers._core.adapter.containers import Rows
+from helpers._core.checks import ROUNDING
+from helpers._core.dtypes import LARGEST_EXACT_IN_A_FLOAT
 from helpers._core.language import _, refusal, wrong_type
-from helpers.explaining.shapley.any_model import LEAST_BACKGROUND, interventional_shap
+from helpers._core.tracebacks import about_input
+from helpers.explaining.shapley.ensemble import Array
 from helpers.explaining.shapley.log_odds import has_log_odds, raw_scores
-from helpers.explaining.shapley.routes import exact_shap, own_units
-from helpers.explaining.shapley.trees import Shares
+from helpers.explaining.shapley.routes import Result, against_background, own_units, path_dependent
 
 if TYPE_CHECKING:
     import shap
 
-__all__ = ["explain", "explain_interactions", "has_log_odds", "own_units", "plain_shap"]
+__all__ = ["NeedsBackground", "Plain", "explain", "explain_interactions", "is_linear", "plain_shap"]
+
+_TOLERANCES = {"probability": 1e-5, "log-odds": 1e-3}  # xgboost adds up in single precision
 
 
-class BackgroundWarning(UserWarning):
-    """The rows to explain serve as their own background."""
+class NeedsBackground(ValueError):
+    """A model can only be explained by comparing with other rows, and none were given."""
 
 
 class Plain(NamedTuple):
@@ -33,6 +37,7 @@ class Plain(NamedTuple):
     feature_names: list[str]
     output_names: Any
     units: str
+    error: Any
 
 
 def explain(
@@ -45,20 +50,22 @@ def explain(
     two classes too; or (rows, features) when `target` names a class. Base value plus contributions
     is checked to equal the model's output, whose units are in the result's `.units`.
 
-    `units` is "probability" or "log-odds" (raw scores). Left out, it is "log-odds" for xgboost's
-    trees, alone or in a pipeline, and "probability" for anything else. Ask for "log-odds" with
-    LightGBM, CatBoost, scikit-learn's gradient boosting or a linear model: their values are then
-    exact, and far quicker.
+    Without `background`, trees get path-dependent values, in the units in which they add up:
+    "probability" for scikit-learn's trees and forests, and "log-odds" (raw scores) for xgboost,
+    LightGBM, CatBoost and scikit-learn's gradient boosting. In a pipeline, a column gets the sum of
+    the values of the columns made from it. Any other model needs a background. So does a pipeline
+    with a step that may mix columns, such as a PCA.
 
-    Without `background`, scikit-learn's trees and forests get path-dependent TreeSHAP, and so do
-    boosted trees in log-odds. In a pipeline, a column then gets the sum of the values of the
-    columns made from it. A pipeline with a step that may mix columns, such as a PCA, counts as any
-    other model.
+    With `background`, any model gets interventional values against those rows. `units` is then
+    "log-odds" for xgboost's trees, alone or in a pipeline, and "probability" for anything else. You
+    may ask for "log-odds" with any boosted trees or a linear model.
 
-    With `background`, any model gets interventional values against those rows. Any other model
-    needs them, and warns if it must take 50 rows of X instead. The values are exact for a linear
-    model in log-odds, and otherwise up to 8 features. Past 4 million predictions, the background is
-    sampled, down to 50 rows, and more than 8 features are estimated from random orders of arrival.
+    A row's values never depend on the other rows of X. They are exact for a linear model in
+    log-odds. They are exact for scikit-learn's trees in the units in which they add up, with a
+    background of up to 2,048 rows (50,000 with at most 11 features). For any model, they are exact
+    if 2 ** features times the rows of the background is at most 32,768. Otherwise they are
+    estimated from random orders of arrival, on at most 256 rows of the background. `.error` has the
+    shape of the values, and holds their standard errors: zeros when they are exact.
 
     >>> from sklearn.tree import DecisionTreeClassifier
     >>> X = pd.DataFrame({"fee": [10, 10, 90, 90], "age": [30, 60, 30, 60]})
@@ -82,10 +89,15 @@ def _for_shap(found: Plain) -> "shap.Explanation":
     from helpers.explaining.shapley.result import Explanation
 
     parts = found._asdict()
-    del parts["units"]
+    del parts["units"], parts["error"]
     explanation = Explanation(**parts)
-    explanation.units = found.units
+    explanation.units, explanation.error = found.units, found.error
     return explanation
+
+
+def is_linear(met: Meeting) -> bool:
+    """Whether the model adds up one term for each column, so that log-odds cost almost nothing."""
+    return met.adapter.library == "linear" and own_units(met) is not None and has_log_odds(met)
 
 
 def plain_shap(
@@ -94,57 +106,26 @@ def plain_shap(
     """All the work of `explain` and `explain_interactions`."""
     adapter = Adapter(model)
     adapter.require_probabilities()
-    met, classes = Meeting(adapter, X), adapter.classes
-    table = met.table
+    met = Meeting(adapter, X)
     k = None if target is None else adapter.position_of(target)
-    units = _units(met, units)
-    raw, exact, linear = units == "log-odds", units == own_units(met), adapter.library == "linear"
-    if interactions and not exact:
-        raise wrong_type(
-            "Interaction values need a tree model of scikit-learn or xgboost, whose columns are "
-            "not mixed."
-        )
-
-    def output(rows: pd.DataFrame) -> Any:
-        return raw_scores(met, rows) if raw else met.scores(rows)
-
-    def routes() -> Iterator[Shares]:
-        if exact and (linear or background is None):
-            yield exact_shap(met, _background(met, background) if linear else None, interactions)
-        if not interactions:
-            used = adapter.used(table.shape[1])
-            yield interventional_shap(output, table, _background(met, background), used)
-
-    expected = output(table)  # first, so that the model refuses what it cannot read
-    for values, base in routes():
-        base = np.broadcast_to(base, expected.shape).copy()
-        gap = np.abs(base + values.sum(axis=(1, 2) if interactions else 1) - expected).max()
-        if gap <= (1e-3 if raw else 1e-5):
-            break
+    _check_units(met, units)
+    if background is None:
+        found, units = _without_background(met, units, interactions)
     else:
-        raise RuntimeError(
-            _(
-                "The SHAP values miss the model's output by up to {gap:.2g}. Either the model does "
-                "not always give a row the same score, or its trees are too deep for interactions.",
-                gap=gap,
-            )
-        )
+        found, units = _with_background(met, met.alike(background, "background"), units)
 
-    names: Any = [str(name) for name in classes]
+    values = found.values
+    base = np.broadcast_to(found.base, (len(values), values.shape[-1])).copy()
+    error = np.broadcast_to(0.0, values.shape) if found.error is None else found.error
+    names: Any = [str(name) for name in adapter.classes]
     if k is not None:
-        values, base, names = values[..., k], base[:, k], names[k]
-    features = [str(name) for name in table.columns]
-    # Beside whole numbers, pandas would turn a missing category into a huge one.
-    plain = {name: np.asarray(table[name]).dtype for name in table.select_dtypes("category")}
-    cells = (table.astype(plain) if plain else table).to_numpy()
-    return Plain(values, base, cells, features, names, units)
+        values, base, error, names = values[..., k], base[:, k], error[..., k], names[k]
+    features = [str(name) for name in met.table.columns]
+    return Plain(values, base, _cells(met.table), features, names, units, error)
 
 
-def _units(met: Meeting, asked: str | None) -> str:
-    if asked is None:
-        xgboost = met.adapter.library == "xgboost" and met.adapter.only_pipelines
-        return "log-odds" if xgboost and own_units(met) else "probability"
-    if asked not in ("probability", "log-odds"):
+def _check_units(met: Meeting, asked: str | None) -> None:
+    if asked not in (None, "probability", "log-odds"):
         raise refusal("units must be 'probability' or 'log-odds', not {asked!r}.", asked=asked)
     if asked == "log-odds" and not has_log_odds(met):
         raise refusal(
@@ -152,21 +133,95 @@ def _units(met: Meeting, asked: str | None) -> str:
             "and a logistic regression do. Ask for units='probability'.",
             kind=type(met.adapter.final).__name__,
         )
-    return asked
 
 
-def _background(met: Meeting, background: Any) -> pd.DataFrame:
-    if background is not None:
-        return met.alike(background, "background")
-    if len(met.table) < 2:
-        raise refusal(
-            "This model is explained by comparing with other rows, and there is only one. Pass "
-            "some, as in background=X_train."
+def _without_background(met: Meeting, asked: str | None, interactions: bool) -> tuple[Result, str]:
+    """Path-dependent values, and their units."""
+    units = None if met.adapter.library == "linear" else own_units(met)
+    if units is None or (units == "log-odds" and not has_log_odds(met)):
+        raise _cannot_follow_the_trees(met, interactions)
+    if asked not in (None, units):
+        message = _(
+            "These trees add up in log-odds. To share out a probability, they need rows to compare "
+            "with. Give some typical rows, as in background=X_train."
+        )
+        raise about_input(NeedsBackground(message))
+    expected = _output(met, met.rows, units)  # first, so that the model refuses what it cannot read
+    found = path_dependent(met, interactions)
+    if found is None or (not interactions and _gap(found, expected) > _TOLERANCES[units]):
+        raise _cannot_follow_the_trees(met, interactions)
+    return _first_that_adds_up([found], expected, units), units
+
+
+def _cannot_follow_the_trees(met: Meeting, interactions: bool) -> Exception:
+    if interactions:
+        return wrong_type(
+            "Interaction values need a tree model whose columns are not mixed: xgboost, or a tree "
+            "or a forest of scikit-learn that splits on numbers only."
         )
     message = _(
-        "This model is explained by comparing with other rows, so the rows of X were compared with "
-        "each other. Unless they are typical rows, that can reverse the signs. Say which rows to "
-        "compare with, as in background=X_train."
+        "This {kind} can only be explained by comparing with other rows, because its output is not "
+        "a plain sum of trees on your columns. Give some typical rows, as in background=X_train.",
+        kind=type(met.adapter.model).__name__,
     )
-    warn(BackgroundWarning(message))
-    return met.table.sample(min(len(met.table), LEAST_BACKGROUND), random_state=0)
+    return about_input(NeedsBackground(message))
+
+
+def _with_background(met: Meeting, background: Rows, asked: str | None) -> tuple[Result, str]:
+    """Interventional values, and their units."""
+    adapter, own = met.adapter, own_units(met)
+    xgboost_trees = adapter.library == "xgboost" and adapter.only_pipelines and own is not None
+    raw = adapter.gives_margins or (xgboost_trees and has_log_odds(met))
+    units = asked or ("log-odds" if raw else "probability")
+
+    def output(rows: Rows) -> Array:
+        return _output(met, rows, units)
+
+    expected = output(met.rows)
+    routes = against_background(met, background, output, in_own_units=units == own)
+    return _first_that_adds_up(routes, expected, units), units
+
+
+def _output(met: Meeting, rows: Rows, units: str) -> Array:
+    found = raw_scores(met, rows) if units == "log-odds" else met.scores(rows)
+    if not np.isfinite(found).all():
+        raise refusal("The model gives a missing or infinite score to some of these rows.")
+    if units == "probability" and (
+        met.adapter.gives_margins or found.min() < -ROUNDING or found.max() > 1 + ROUNDING
+    ):
+        raise refusal(
+            "The model's predict_proba gives scores that are not probabilities, so it has no "
+            "probability to share out."
+        )
+    return found
+
+
+def _gap(found: Result, expected: Array) -> float:
+    """How far the base value plus a row's SHAP values is from the model's output, at most."""
+    features = tuple(range(1, found.values.ndim - 1))
+    gaps = np.abs(found.base + found.values.sum(axis=features) - expected)
+    return float(np.nan_to_num(gaps, nan=np.inf).max())
+
+
+def _first_that_adds_up(results: Iterable[Result], expected: Array, units: str) -> Result:
+    for found in results:
+        if (gap := _gap(found, expected)) <= _TOLERANCES[units]:
+            return found
+    raise RuntimeError(
+        _(
+            "The SHAP values miss the model's output by up to {gap:.2g}. Either the model does "
+            "not always give a row the same score, or its trees are too deep for interactions.",
+            gap=gap,
+        )
+    )
+
+
+def _cells(table: pd.DataFrame) -> Array:
+    """The rows' values, in an array of a type that changes none."""
+    # Beside whole numbers, pandas would turn a missing category into a huge one.
+    plain = {name: np.asarray(table[name]).dtype for name in table.select_dtypes("category")}
+    table = table.astype(plain) if plain else table
+    cells, whole = table.to_numpy(), table.select_dtypes("integer")
+    if cells.dtype.kind == "f" and (whole.abs().max() >= LARGEST_EXACT_IN_A_FLOAT).any():
+        return table.astype(object).to_numpy()
+    return cells

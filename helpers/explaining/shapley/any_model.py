@@ -1,83 +1,132 @@
-"""Interventional SHAP values, from a model's output alone."""
+"""Interventional SHAP values, from a model's output alone.
+
+The work for a row is set by the features and the background, never by the other rows. So a row gets
+the same values whether it is explained alone or among thousands.
+"""
 
 from collections.abc import Callable
 from math import ceil
-from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
+from helpers._core.adapter import containers
+from helpers._core.adapter.containers import Rows
 from helpers._core.language import _
 from helpers._core.parallel import in_threads
+from helpers.explaining.shapley.ensemble import Array
 from helpers.explaining.shapley.weights import shapley_weights
 
-_BUDGET = 4_000_000  # predictions
-_CELLS_AT_ONCE = 2_000_000
-_ALWAYS_EXACT = 8  # features
+_MOST_FOR_EXACT = 2**15  # predictions for one row
+_MOST_FOR_ESTIMATE = 100_000  # likewise; only hundreds of features come near it
 _PAIRS_OF_ORDERS = 200
-LEAST_BACKGROUND = 50
+_LEAST_SAMPLE, _LARGEST_SAMPLE = 50, 256  # of the background
+_CELLS_AT_ONCE = 2_000_000
+
+# From which features are known, by (mix, feature), and each mix's row of the background.
+MixedOutput = Callable[[Array, Array], Array]
+
+
+def exact_cost(n_features: int, n_background: int) -> int | None:
+    """How many predictions one row's exact values take, or None if they are estimated instead."""
+    cost = 2**n_features * n_background
+    return cost if cost <= _MOST_FOR_EXACT or n_features <= 1 else None
 
 
 def interventional_shap(
-    output: Callable[[pd.DataFrame], NDArray[Any]],
-    X: pd.DataFrame,
-    background: pd.DataFrame,
-    used: list[int],
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """SHAP values (rows, features, classes) and base values. Columns not in `used` get zero.
+    output: Callable[[Rows], Array], X: Rows, background: Rows, used: list[int]
+) -> tuple[Array, Array, Array]:
+    """SHAP values (rows, features, classes), base values, and the values' standard errors.
 
-    An unknown feature takes its values from the background rows. The result is exact up to 8
-    features, or while the budget allows. Beyond, features arrive in random orders and in the
-    reverse ones, and the estimate still adds up to the output.
+    An unknown feature takes its values from the background rows. Columns not in `used` get zero.
+    An estimate adds up to the output too.
     """
-    d, rng = len(used), np.random.default_rng(0)
-    exact = d <= _ALWAYS_EXACT or 2**d * len(X) * len(background) <= _BUDGET
-    affordable = max(LEAST_BACKGROUND, _BUDGET // (len(X) * (2**d if exact else 2 * (d + 1))))
-    if len(background) > affordable:
-        background = background.sample(affordable, random_state=0)
-    n = len(background)
-    if exact:
-        masks = (np.arange(2**d)[:, None] >> np.arange(d) & 1).astype(bool)
-        weights = np.array([shapley_weights(known, d) for known in range(2**d)]).reshape(2**d, d)
-    else:
-        turns = ceil(min(_PAIRS_OF_ORDERS, _BUDGET / (2 * (d + 1) * len(X))) / n)
-        arrivals = rng.permuted(np.tile(np.arange(d), (turns * n, 1)), axis=1)
-        arrivals = np.vstack([arrivals, d - 1 - arrivals])
+    pool = containers.stacked(X, background)
+    of_background = output(containers.take(pool, slice(len(X), None))).astype(float)
+    base = of_background.mean(axis=0)
+    exact = exact_cost(len(used), len(background)) is not None
+    method = (_Coalitions if exact else _Orders)(len(used), of_background - base)
 
-    pool = pd.concat([background, X], ignore_index=True)
-    pool = pool.astype({c: "category" for c in X if isinstance(X[c].dtype, pd.CategoricalDtype)})
-    columns = [pool[name].array for name in pool]
+    def explain_row(row: int) -> tuple[Array, Array]:
+        def mixed_output(known: Array, others: Array) -> Array:
+            sources = [len(X) + others] * X.shape[1]
+            for position, j in enumerate(used):
+                sources[j] = np.where(known[:, position], row, sources[j])
+            return output(containers.recombined(pool, sources)).astype(float)
 
-    def mixed_output(row: int, known: NDArray[np.bool_], others: NDArray[Any]) -> NDArray[Any]:
-        """The output when the features in `known` come from the row, and the rest from others."""
-        sources = dict(zip(used, np.where(known, n + row, others[:, None]).T, strict=True))
-        cells = {j: column.take(sources.get(j, others)) for j, column in enumerate(columns)}
-        table = pd.DataFrame({j: pd.Series(c, dtype=c.dtype, copy=False) for j, c in cells.items()})
-        return output(table.set_axis(X.columns, axis="columns")).astype(float)
+        return method.compute(mixed_output, _CELLS_AT_ONCE // X.shape[1])
 
-    def parts(n_items: int, rows_each: int) -> list[NDArray[Any]]:
-        size = max(1, _CELLS_AT_ONCE // (rows_each * X.shape[1]))
-        return np.split(np.arange(n_items), range(size, n_items, size))
+    values, errors = np.zeros((2, len(X), X.shape[1], len(base)))
+    results = in_threads(explain_row, range(len(X)), _("SHAP values"), parallel=False)
+    for row, (found, error) in enumerate(results):
+        values[row, used], errors[row, used] = found, error
+    return values, base, errors
 
-    def by_coalitions(row: int) -> Any:
-        total = 0
-        for part in parts(2**d, n):
-            found = mixed_output(row, masks[part].repeat(n, axis=0), np.tile(range(n), len(part)))
-            total += weights[part].T @ found.reshape(len(part), n, -1).mean(axis=1)
-        return total
 
-    def by_orders(row: int) -> Any:
-        total = 0
-        for part in parts(len(arrivals), d + 1):
-            known = arrivals[part, None, :] < np.arange(d + 1)[:, None]
-            found = mixed_output(row, known.reshape(-1, d), (part % n).repeat(d + 1))
-            gains = np.diff(found.reshape(len(part), d + 1, -1), axis=1)
-            total += np.take_along_axis(gains, arrivals[part, :, None], axis=1).sum(axis=0)
-        return total / len(arrivals)
+def _parts(n_items: int, size: int) -> list[Array]:
+    return np.split(np.arange(n_items), range(max(1, size), n_items, max(1, size)))
 
-    base = output(background).mean(axis=0, dtype=float)
-    values = np.zeros((len(X), X.shape[1], len(base)))
-    work = by_coalitions if exact else by_orders
-    values[:, used] = list(in_threads(work, range(len(X)), _("SHAP values"), parallel=False))
-    return values, base
+
+class _Coalitions:
+    """The definition: every coalition of features, with every row of the background."""
+
+    def __init__(self, d: int, gaps: Array) -> None:
+        self.n_background = len(gaps)
+        self.known = (np.arange(2**d)[:, None] >> np.arange(d) & 1).astype(bool)
+        self.weights = np.array([shapley_weights(one, d) for one in range(2**d)]).reshape(2**d, d)
+
+    def compute(self, mixed_output: MixedOutput, most_mixes: int) -> tuple[Array, Array]:
+        """One row's values by (feature, class), and their errors, which are zero."""
+        n, worths = self.n_background, []
+        for part in _parts(len(self.known), most_mixes // n):
+            found = mixed_output(self.known[part].repeat(n, axis=0), np.tile(range(n), len(part)))
+            worths.append(found.reshape(len(part), n, -1).mean(axis=1))
+        values = self.weights.T @ np.concatenate(worths)
+        return values, np.zeros_like(values)
+
+
+class _Orders:
+    """An estimate: features arrive in random orders, and in the reverse ones.
+
+    Each row of the background, or of a sample of it, gets two such pairs of orders or more. `gaps`
+    holds each background row's output, less the base value.
+    """
+
+    def __init__(self, d: int, gaps: Array) -> None:
+        rng = np.random.default_rng(0)
+        affordable = _MOST_FOR_ESTIMATE // (2 * (d + 1))  # pairs of orders
+        n = min(len(gaps), int(np.clip(affordable // 2, _LEAST_SAMPLE, _LARGEST_SAMPLE)))
+        sample = np.sort(rng.choice(len(gaps), n, replace=False))
+        self.gaps, self.share_sampled = gaps[sample], n / len(gaps)
+        self.turns = max(2, ceil(min(_PAIRS_OF_ORDERS, affordable) / n))
+        arrivals = rng.permuted(np.tile(np.arange(d), (self.turns * n, 1)), axis=1)
+        self.arrivals = np.vstack([arrivals, d - 1 - arrivals])  # each feature's place in an order
+        self.others = np.tile(sample, 2 * self.turns)
+
+    def compute(self, mixed_output: MixedOutput, most_mixes: int) -> tuple[Array, Array]:
+        """One row's values by (feature, class), and their standard errors."""
+        d, (n, n_classes), gains = self.arrivals.shape[1], self.gaps.shape, []
+        for part in _parts(len(self.arrivals), most_mixes // (d + 1)):
+            known = self.arrivals[part, None, :] < np.arange(d + 1)[:, None]
+            found = mixed_output(known.reshape(-1, d), self.others[part].repeat(d + 1))
+            steps = np.diff(found.reshape(len(part), d + 1, -1), axis=1)
+            gains.append(np.take_along_axis(steps, self.arrivals[part, :, None], axis=1))
+        pairs = np.concatenate(gains).reshape(2, self.turns, n, d, n_classes).mean(axis=0)
+        by_row = pairs.mean(axis=0)
+        if self.share_sampled < 1:
+            by_row = self._towards_the_base(by_row)
+
+        # The variance of a sample in two stages: of background rows, then of orders for each.
+        of_orders = pairs.var(axis=0, ddof=1).mean(axis=0) / self.turns
+        of_rows = by_row.var(axis=0, ddof=1) if self.share_sampled < 1 else 0
+        variance = (self.share_sampled * of_orders + (1 - self.share_sampled) * of_rows) / n
+        return by_row.mean(axis=0), np.sqrt(variance)
+
+    def _towards_the_base(self, by_row: Array) -> Array:
+        """Make the values against each sampled row add up from the whole background's base value.
+
+        The gaps average zero over the whole background, so adding them keeps the mean, and takes
+        out much of the sample's luck. Each feature takes a part, in proportion to its variance.
+        """
+        spread = by_row.var(axis=0).sum(axis=1)
+        parts = spread / spread.sum() if spread.any() else np.full(len(spread), 1 / len(spread))
+        return by_row + parts[:, None] * self.gaps[:, None, :]

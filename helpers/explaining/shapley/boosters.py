@@ -7,33 +7,39 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from helpers._core.adapter.boosters import plain_xgboost, predicting_trees
+from helpers._core.adapter.boosters import plain_xgboost, predicting_rounds
 from helpers._core.language import _
 from helpers._core.parallel import in_threads
+from helpers.explaining.shapley.ensemble import Shares
 from helpers.explaining.shapley.log_odds import two_classes, xgboost_input
-from helpers.explaining.shapley.trees import Shares
 
 
 def xgboost_shap(model: Any, X: Any, interactions: bool) -> Shares:
     import xgboost
+    from sklearn.utils import _safe_indexing  # documented, despite its name
 
-    missing, booster = plain_xgboost(model).missing, predicting_trees(model)
-    assert booster is not None
-    matrix = xgboost.DMatrix(xgboost_input(model, X), missing=missing, enable_categorical=True)
-    kind = {"pred_interactions" if interactions else "pred_contribs": True}
+    classifier, X = plain_xgboost(model), xgboost_input(model, X)
+    # A slice of the booster, or of a DMatrix, would forget the names of the categories.
+    options = {
+        "pred_interactions" if interactions else "pred_contribs": True,
+        "iteration_range": (0, predicting_rounds(model)),
+        "strict_shape": True,
+        "validate_features": False,
+    }
 
     def compute(rows: list[int]) -> NDArray[Any]:
-        part = matrix.slice(rows)
-        return booster.predict(part, strict_shape=True, validate_features=False, **kind)
+        part = _safe_indexing(X, rows)
+        matrix = xgboost.DMatrix(part, missing=classifier.missing, enable_categorical=True)
+        return classifier.get_booster().predict(matrix, **options)
 
-    return _in_batches(compute, matrix.num_row(), 500)
+    return _in_batches(compute, X.shape[0], 500)
 
 
 def lightgbm_shap(model: Any, X: Any) -> Shares:
-    from sklearn.utils import _safe_indexing  # documented, despite its name
+    from sklearn.utils import _safe_indexing
 
     def compute(rows: list[int]) -> NDArray[Any]:
-        found = model.predict(_safe_indexing(X, rows), pred_contrib=True)
+        found = model.booster_.predict(_safe_indexing(X, rows), pred_contrib=True)
         if sparse.issparse(X):
             found = (sparse.hstack(found) if isinstance(found, list) else found).toarray()
         return found.reshape(len(rows), -1, X.shape[1] + 1)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from helpers.explaining.shapley.ensemble import Tree
 from helpers.explaining.shapley.kernel import add_trees, summarise_subtrees
 from helpers.explaining.shapley.rectangles import plane_value
 
@@ -32,7 +33,7 @@ class FlatForest:
     The last class is left out, since probabilities add up to one.
     """
 
-    def __init__(self, trees: list[Any], X: NDArray[np.float32], features: NDArray[Any]) -> None:
+    def __init__(self, trees: list[Tree], X: NDArray[np.float32], features: NDArray[Any]) -> None:
         columns = X[:, features].T
         missing = np.isnan(columns)
         levels = [np.unique(column[~np.isnan(column)]).astype(float) for column in columns]
@@ -43,15 +44,15 @@ class FlatForest:
         self.n_ranks = ranks.max(axis=1) + 1
         self.complete = np.flatnonzero(~missing.any(axis=1))
 
-        sizes = [tree.node_count for tree in trees]
+        sizes = [len(tree.left) for tree in trees]
         self.roots = np.cumsum([0, *sizes[:-1]])
         self.nodes = np.zeros(sum(sizes), dtype=_NODE)
-        self.means = np.concatenate([tree.value[:, 0, :-1] / len(trees) for tree in trees])
+        self.means = np.concatenate([tree.value[:, :-1] / len(trees) for tree in trees])
         for root, tree in zip(self.roots, trees, strict=True):
-            nodes, cover = self.nodes[root : root + tree.node_count], tree.weighted_n_node_samples
-            nodes["left"], nodes["right"] = root + tree.children_left, root + tree.children_right
-            nodes["left_share"] = cover[tree.children_left] / cover
-            nodes["missing_left"] = tree.missing_go_to_left
+            nodes, cover = self.nodes[root : root + len(tree.left)], tree.cover
+            nodes["left"], nodes["right"] = root + tree.left, root + tree.right
+            nodes["left_share"] = cover[tree.left] / cover
+            nodes["missing_left"] = tree.missing_left
             nodes["feature"] = -1
             cuts = np.fmax(tree.threshold, -np.inf)  # at a threshold of NaN, all numbers go right
             for number, feature in enumerate(features):

@@ -12,13 +12,14 @@ This is the definition of lesson 14, with three savings:
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from helpers.explaining.shapley.compiling import compiled
 
 Array = NDArray[Any]
 
 
-@njit(nogil=True, cache=True)
+@compiled(nogil=True)
 def add_trees(
     roots: Array, nodes: Array, means: Array, known: int, swept: int, ranks: Array, steps: Array
 ) -> None:
@@ -61,7 +62,7 @@ def add_trees(
             index = np.int64(node.left)
 
 
-@njit(cache=True)
+@compiled()
 def summarise_subtrees(nodes: Array, means: Array) -> None:
     """From the leaves up, fill in each node's mean and the features that are split on below it."""
     for index in range(len(nodes) - 1, -1, -1):

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from helpers.explaining.shapley.ensemble import Shares
 from helpers.explaining.shapley.log_odds import two_classes
-from helpers.explaining.shapley.trees import Shares
 
 
 def linear_shap(model: Any, X: Any, background: Any) -> Shares:

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
-from helpers._core.adapter import Meeting
+from helpers._core.adapter import Meeting, containers
 from helpers._core.adapter.boosters import plain_xgboost
 
 
@@ -21,25 +21,34 @@ def two_classes(one_per_output: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([-found, found], axis=-1) if found.shape[-1] == 1 else found
 
 
-def raw_scores(met: Meeting, table: Any) -> NDArray[Any]:
+def raw_scores(met: Meeting, rows: containers.Rows) -> NDArray[Any]:
     """The last step's raw scores, one column per class."""
-    model, library, X = met.adapter.final, met.adapter.library, met.transformed(table)
+    return two_classes(_one_per_output(met, rows))
+
+
+def has_log_odds(met: Meeting) -> bool:
+    """Whether the model has raw scores, and its probabilities are their sigmoid or softmax.
+
+    The margins of a model that gives no probabilities count as log-odds too.
+    """
+    if met.adapter.library in ("scikit-learn trees", "other"):
+        return False
+    if met.adapter.gives_margins:
+        return True
+    rows = containers.take(met.rows, slice(100))
+    raw, scores = _one_per_output(met, rows), met.scores(rows)
+    converted = expit(two_classes(raw)) if raw.shape[1] == 1 else softmax(raw, axis=1)
+    return converted.shape == scores.shape and np.allclose(converted, scores, rtol=0, atol=1e-5)
+
+
+def _one_per_output(met: Meeting, rows: containers.Rows) -> NDArray[Any]:
+    model, library, X = met.adapter.final, met.adapter.library, met.transformed(rows)
     if library == "xgboost":
         raw = plain_xgboost(model).predict(xgboost_input(model, X), output_margin=True)
     elif library == "lightgbm":
-        raw = model.predict(X, raw_score=True)
+        raw = model.booster_.predict(X, raw_score=True)
     elif library == "catboost":
         raw = model.predict(X, prediction_type="RawFormulaVal")
     else:
         raw = model.decision_function(X)
-    return two_classes(np.reshape(raw, (len(table), -1)))
-
-
-def has_log_odds(met: Meeting) -> bool:
-    """Whether the model has raw scores, and its probabilities are their sigmoid or softmax."""
-    if met.adapter.library in ("scikit-learn trees", "other"):
-        return False
-    rows = met.table.head(100)
-    raw, scores = raw_scores(met, rows), met.scores(rows)
-    converted = softmax(raw / 2 if raw.shape[1] == 2 else raw, axis=1)
-    return raw.shape == scores.shape and np.allclose(converted, scores, rtol=0, atol=1e-5)
+    return np.reshape(raw, (len(rows), -1))

@@ -18,9 +18,9 @@ Every number is a chance or a mean of leaves, so none grows with the depth.
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from helpers.explaining.shapley.compiling import compiled
 from helpers.explaining.shapley.lanes import as_lanes, everywhere, if_above
 
 Array = NDArray[Any]
@@ -43,7 +43,7 @@ SPLIT = np.dtype(
 )
 
 
-@njit(nogil=True, cache=True)
+@compiled(nogil=True)
 def lay_out(
     left: Array, right: Array, feature: Array, cut: Array, missing_left: Array, cover: Array
 ) -> tuple[Array, int]:
@@ -87,7 +87,7 @@ def lay_out(
     return splits, distinct.max()
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@compiled(nogil=True, error_model="numpy")
 def add_tree(
     splits: Array, leaves: Array, known: Array, growth: Array, X: Array, values: Array, room: Array
 ) -> None:

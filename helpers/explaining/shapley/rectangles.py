@@ -8,8 +8,9 @@ with the leaves plus the rows, where sending the rows down the trees grows with 
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from helpers.explaining.shapley.compiling import compiled
 
 Array = NDArray[Any]
 
@@ -37,7 +38,7 @@ def plane_value(
     return values.T
 
 
-@njit(nogil=True, cache=True)
+@compiled(nogil=True)
 def _find_sides(
     roots: Array,
     nodes: Array,
@@ -78,7 +79,7 @@ def _find_sides(
     return count
 
 
-@njit(nogil=True, cache=True)
+@compiled(nogil=True)
 def _sweep(
     sides: Array,
     by_x: Array,

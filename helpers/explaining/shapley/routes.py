@@ -1,79 +1,151 @@
-"""Which models can be read exactly, and the way back from their last step to the user's columns."""
+"""The ways to a model's SHAP values, the best first, and back from its last step to the columns."""
 
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
-from helpers._core.adapter import Meeting
-from helpers._core.adapter.boosters import predicting_trees
+from helpers._core.adapter import Meeting, containers
+from helpers._core.adapter.boosters import is_made_of_trees
+from helpers._core.adapter.containers import Rows
 from helpers._core.language import _
 from helpers._core.parallel import in_threads
-from helpers.explaining.shapley import boosters, trees
-from helpers.explaining.shapley.gradient_boosting import boosting_shap
+from helpers.explaining.shapley import boosters, patterns, trees
+from helpers.explaining.shapley.any_model import exact_cost, interventional_shap
+from helpers.explaining.shapley.ensemble import Array, Ensemble, Shares
 from helpers.explaining.shapley.linear import linear_shap
+from helpers.explaining.shapley.log_odds import two_classes
+from helpers.explaining.shapley.numpy_quadrature import numpy_shap
+from helpers.explaining.shapley.readers import proved_ensemble
 
 # These bound the working memory, and the time that an interrupt waits for a coalition.
 _ROWS_AT_ONCE = 50_000
 _VALUES_AT_ONCE = 20_000_000
+_ROWS_IN_A_PROOF = 100
+_WORTH_A_KERNEL = 200_000  # predictions: fewer take less time than numba does to compile
+
+
+class Result(NamedTuple):
+    """SHAP values with the classes last, base values, and standard errors unless they are exact."""
+
+    values: Array
+    base: Array
+    error: Array | None = None
 
 
 def own_units(met: Meeting) -> str | None:
-    """The units in which `exact_shap` reads this model, or None if it cannot."""
+    """The units in which the model adds up trees or columns, or None if it does not."""
+    adapter = met.adapter
+    if adapter.library == "other" or adapter.origins(met.table.shape[1]) is None:
+        return None
+    if adapter.library == "scikit-learn trees":
+        return "probability"
+    return "log-odds" if is_made_of_trees(adapter.final) else None
+
+
+def path_dependent(met: Meeting, interactions: bool) -> Result | None:
+    """The values in `own_units`, or None if the model has no trees that we can trust for this."""
     model, library = met.adapter.final, met.adapter.library
-    if library == "other" or met.adapter.trace(met.table.shape[1]).origins is None:
+    if library == "xgboost":
+        return _by_column(
+            met, lambda X: boosters.xgboost_shap(model, X, interactions), interactions
+        )
+    if library == "lightgbm" and not interactions:
+        return _by_column(met, lambda X: boosters.lightgbm_shap(model, X))
+    if library == "catboost" and not interactions:
+        return _by_column(met, lambda X: boosters.catboost_shap(model, X))
+    ensemble = _ensemble(met, met.rows)
+    if ensemble is None:
         return None
-    if library == "xgboost" and predicting_trees(model) is None:
+    if library == "scikit-learn trees" and not ensemble.categories:
+        return _by_column(
+            met, lambda X: trees.forest_shap(model, ensemble, X, interactions), interactions
+        )
+    if interactions:
         return None
-    if library == "lightgbm" and model.booster_.params.get("linear_tree"):
-        return None
-    return "probability" if library == "scikit-learn trees" else "log-odds"
+    return _by_column(met, lambda X: _per_class(met, numpy_shap(ensemble, ensemble.encode(X))))
 
 
-def exact_shap(met: Meeting, background: pd.DataFrame | None, interactions: bool) -> trees.Shares:
-    """The last step's values, each given back to the user's column that it was made from.
+def against_background(
+    met: Meeting, background: Rows, output: Callable[[Rows], Array], in_own_units: bool
+) -> Iterator[Result]:
+    """Interventional values by each route that applies. The last needs only the `output`."""
+    adapter = met.adapter
+    used = adapter.used(met.table.shape[1])
+    if in_own_units and adapter.library == "linear":
+        others = met.transformed(background)
+        yield _by_column(met, lambda X: linear_shap(adapter.final, X, others))
+    elif in_own_units:
+        cost = exact_cost(len(used), len(background))
+        if cost is None or cost * len(met.rows) > _WORTH_A_KERNEL:
+            yield from _leaf_by_leaf(met, background)
+    yield Result(*interventional_shap(output, met.rows, background, used))
 
-    Only a linear model takes a background.
-    """
-    adapter, (n_rows, n_columns), order = met.adapter, met.table.shape, 1 + interactions
-    origins, n_classes = adapter.trace(n_columns).origins, len(adapter.classes)
-    assert origins is not None
-    credit = sparse.eye_array(n_columns, format="csr")[origins].T
-    others = None if background is None else met.transformed(background)
+
+def _leaf_by_leaf(met: Meeting, background: Rows) -> Iterator[Result]:
+    n_columns, ensemble = met.table.shape[1], _ensemble(met, background)
+    origins = met.adapter.origins(n_columns)
+    if ensemble and origins and patterns.can_compute(ensemble, len(set(origins)), len(background)):
+        others = ensemble.encode(met.transformed(background))
+
+        def compute(X: Any) -> Shares:
+            found = patterns.pattern_shap(ensemble, ensemble.encode(X), others, origins, n_columns)
+            return _per_class(met, found)
+
+        yield _in_batches(met, compute, interactions=False)
+
+
+def _ensemble(met: Meeting, rows: Rows) -> Ensemble | None:
+    """Our reading of the last step's trees, if there is a reader for them and it is proved."""
+    if met.adapter.library not in ("scikit-learn trees", "scikit-learn boosting"):
+        return None
+    step = max(1, len(rows) // _ROWS_IN_A_PROOF)
+    sample = containers.take(rows, slice(None, None, step))
+    return proved_ensemble(met.adapter.final, met.transformed(sample))
+
+
+def _per_class(met: Meeting, found: Shares) -> Shares:
+    """Boosting has a single output for two classes."""
+    values, base = found
+    return (
+        found if len(base) == len(met.adapter.classes) else (two_classes(values), two_classes(base))
+    )
+
+
+def _by_column(
+    met: Meeting, of_last_step: Callable[[Any], Shares], interactions: bool = False
+) -> Result:
+    """The last step's values, each given back to the user's column that it was made from."""
+    n_columns = met.table.shape[1]
+    credit = sparse.eye_array(n_columns, format="csr")[met.adapter.origins(n_columns)].T
+    axes = (1, 2) if interactions else (1,)
+
+    def compute(X: Any) -> Shares:
+        found, base = of_last_step(X)
+        for axis in axes if met.adapter.steps else ():
+            made = np.moveaxis(found, axis, 0)
+            summed = (credit @ made.reshape(len(made), -1)).reshape(n_columns, *made.shape[1:])
+            found = np.moveaxis(summed, 0, axis)
+        return found, base
+
+    return _in_batches(met, compute, interactions)
+
+
+def _in_batches(met: Meeting, compute: Callable[[Any], Shares], interactions: bool) -> Result:
+    """Call `compute` on the last step's input, for some of the rows at a time."""
+    (n_rows, n_columns), n_classes = met.table.shape, len(met.adapter.classes)
+    n_features, order = len(met.adapter.origins(n_columns) or []), 2 if interactions else 1
     values = np.empty((n_rows, *[n_columns] * order, n_classes))
     base = np.empty((n_rows, n_classes))
 
     def fill(rows: slice) -> None:
-        X = met.transformed(met.table.iloc[rows])
-        found, base[rows] = _of_last_step(met, X, others, interactions)
-        for axis in range(1, 1 + order) if adapter.steps else ():
-            made = np.moveaxis(found, axis, 0)
-            summed = (credit @ made.reshape(len(made), -1)).reshape(n_columns, *made.shape[1:])
-            found = np.moveaxis(summed, 0, axis)
-        values[rows] = found
+        values[rows], base[rows] = compute(met.transformed(containers.take(met.rows, rows)))
 
-    size = np.clip(_VALUES_AT_ONCE // (len(origins) ** order * n_classes), 1, _ROWS_AT_ONCE)
+    size = int(np.clip(_VALUES_AT_ONCE // (n_features**order * n_classes), 1, _ROWS_AT_ONCE))
     chunks = [slice(start, start + size) for start in range(0, n_rows, size)]
     if len(chunks) == 1:
         fill(chunks[0])
     else:
         list(in_threads(fill, chunks, _("Batches of rows"), parallel=False))
-    return values, base
-
-
-def _of_last_step(met: Meeting, X: Any, background: Any, interactions: bool) -> trees.Shares:
-    model = met.adapter.final
-    match met.adapter.library:
-        case "scikit-learn trees":
-            return trees.forest_shap(model, X, interactions)
-        case "xgboost":
-            return boosters.xgboost_shap(model, X, interactions)
-        case "lightgbm":
-            return boosters.lightgbm_shap(model, X)
-        case "catboost":
-            return boosters.catboost_shap(model, X)
-        case "scikit-learn boosting":
-            return boosting_shap(model, X)
-        case _:
-            return linear_shap(model, X, background)
+    return Result(values, base)

@@ -5,12 +5,11 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import sparse
 
 from helpers._core.language import _
 from helpers._core.parallel import in_threads
+from helpers.explaining.shapley.ensemble import Ensemble, Shares
 
-Shares = tuple[NDArray[Any], NDArray[Any]]  # SHAP values with the classes last, and base values
 Kernel = Literal["coalitions", "quadrature", "shap"]
 
 _LONGEST_PATH_FOR_SHAP = 20  # in distinct features; its rounding errors double with each one
@@ -28,21 +27,21 @@ def quickest(n_features: int, n_rows: int, n_nodes: int, depth: int, pairs: bool
     return "coalitions" if n_features <= 6 and n_rows >= 4**n_features else "quadrature"
 
 
-def forest_shap(model: Any, X: Any, interactions: bool) -> Shares:
-    """A forest's path-dependent values. Rows that repeat are explained once."""
+def forest_shap(model: Any, ensemble: Ensemble, X: Any, interactions: bool) -> Shares:
+    """A forest's path-dependent values, if it splits on numbers. Equal rows are explained once."""
     import numba
 
-    cells = np.ascontiguousarray(X.toarray() if sparse.issparse(X) else X, dtype=np.float32)
+    cells = ensemble.encode(X)
     as_bytes = cells.view(f"V{cells.shape[1] * cells.itemsize}").ravel()
     first, repeated = np.unique(as_bytes, return_index=True, return_inverse=True)[1:]
     rows = cells[first]
-    trees = [estimator.tree_ for estimator in getattr(model, "estimators_", [model])]
+    trees = ensemble.trees
     used = np.unique(np.concatenate([pd.unique(tree.feature) for tree in trees]))
     used = used[used >= 0]  # leaves have a negative feature
-    n_nodes, depth = sum(tree.node_count for tree in trees), max(tree.max_depth for tree in trees)
+    n_nodes, depth = sum(len(tree.left) for tree in trees), max(tree.depth for tree in trees)
     route = quickest(len(used), len(rows), n_nodes, depth, interactions)
     if len(used) == 0:
-        base = np.mean([tree.value[0, 0] for tree in trees], axis=0)
+        base = np.mean([tree.value[0] for tree in trees], axis=0)
         values = np.zeros((len(rows), *[rows.shape[1]] * (1 + interactions), len(base)))
     elif route == "shap" or numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
         values, base = library_shap(model, rows, n_nodes, interactions)

@@ -1,0 +1,121 @@
+"""The form in which a model takes its rows: the user's own table, unless it cannot read that."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from helpers._core.adapter import boosters, containers, frames
+from helpers._core.adapter.containers import Rows
+from helpers._core.adapter.model import Adapter
+from helpers._core.dtypes import is_nullable, is_polars
+from helpers._core.language import _, refusal
+from helpers._core.tracebacks import about_input
+
+Form = Callable[[Rows], Any]
+
+
+class SeveralLabels(TypeError):
+    """A model was fitted on several columns of labels at once."""
+
+
+def form_for(adapter: Adapter, original: Any, rows: Rows, table: pd.DataFrame) -> Form:
+    """The first form in which the model answers for a few rows. `table` shows them in pandas.
+
+    If it fails on them all, the first is taken, so that the user sees the model's own error.
+    """
+    candidates = _candidates(adapter, original, rows, table)
+    few, miscounted = containers.take(rows, _trial_rows(table)), False
+    for form in candidates:
+        predicted = _tried(adapter.predict, form, few)
+        answer = _tried(adapter.scores, form, few) if predicted is None else predicted
+        if answer is None:
+            continue
+        if np.shape(answer)[:1] == (len(few),):
+            _refuse_several_labels(adapter, predicted)
+            return form
+        miscounted = True
+    if miscounted:  # a model of text reads a table as the list of its column names
+        raise refusal(
+            "The model does not give a score to each row of a table. If it reads text, give it "
+            "that one column alone."
+        )
+    return candidates[0]
+
+
+def _candidates(adapter: Adapter, original: Any, rows: Rows, table: pd.DataFrame) -> list[Form]:
+    def as_given(some: Rows) -> Any:
+        return containers.in_container_of(original, some)
+
+    if sparse.issparse(original):
+        return [as_given]
+    if not frames.is_table(original):
+        return [_as_column]
+    if typed := adapter.typed_columns(table):
+        return _with_categories(adapter, rows, table, list(typed), as_given)
+    if not frames.has_names(original):
+        return [as_given] if adapter.names else [_as_array]
+
+    forms: list[Form] = [as_given]
+    if not is_polars(rows) and (frames.is_arrow(original) or any(map(is_nullable, rows.dtypes))):
+        # An encoder that has learnt NaN as a category would take pd.NA for an unknown one.
+        learnt_nan = any(pd.isna(values).any() for values in adapter.categories(table).values())
+        forms.insert(0 if learnt_nan else 1, frames.as_frame)
+    if adapter.match(list(rows.columns)) is not None:
+        return forms
+    if adapter.n_columns is not None:  # scikit-learn warns of names, if it was fitted without
+        has_text_names = all(isinstance(name, str) for name in rows.columns)
+        return [_as_array, *forms] if has_text_names else [*forms, _as_array]
+    return [*forms, _as_column, _as_array] if rows.shape[1] == 1 else [*forms, _as_array]
+
+
+def _with_categories(
+    adapter: Adapter, rows: Rows, table: pd.DataFrame, positions: list[int], as_given: Form
+) -> list[Form]:
+    """xgboost and LightGBM match categories by name, if a column's type says that it holds some."""
+
+    def in_pandas(some: Rows) -> pd.DataFrame:
+        found = frames.as_frame(some)
+        return found.astype(dict.fromkeys(found.columns[positions], "category"))
+
+    typed = all(table.dtypes.iloc[j] == "category" for j in positions)
+    if typed and is_polars(rows) and adapter.library == "xgboost":
+        return [as_given, in_pandas]
+    return [in_pandas]
+
+
+def _as_array(rows: Rows) -> Any:
+    return frames.as_frame(rows).to_numpy()
+
+
+def _as_column(rows: Rows) -> Any:
+    return rows.to_series() if is_polars(rows) else rows.iloc[:, 0]
+
+
+def _trial_rows(table: pd.DataFrame) -> list[int]:
+    """The first row, twice, and the first blank of each column. Never as many as the columns."""
+    positions = [0, *np.union1d([0], table.isna().to_numpy().argmax(axis=0)).tolist()]
+    return [0, *positions] if len(positions) == table.shape[1] else positions
+
+
+def _tried(method: Callable[[Any], Any], form: Form, rows: Rows) -> Any | None:
+    try:
+        return method(form(rows))
+    except Exception:  # a user's model may fail in any way
+        return None
+
+
+def _refuse_several_labels(adapter: Adapter, predicted: Any) -> None:
+    """Such a model predicts a 0 or a 1 for each label, and calls the labels its classes."""
+    predicted = predicted.toarray() if sparse.issparse(predicted) else np.asarray(predicted)
+    wide = predicted.ndim == 2 and predicted.shape[1] > 1
+    # xgboost also marks the best of two classes in this way, when its objective is for many.
+    if wide and np.isin(predicted, (0, 1)).all() and not boosters.is_multiclass(adapter.innermost):
+        message = _(
+            "The model was fitted on {count} columns of labels at once. Only a classifier of one "
+            "target column can be used: fit one model for each column.",
+            count=predicted.shape[1],
+        )
+        raise about_input(SeveralLabels(message))

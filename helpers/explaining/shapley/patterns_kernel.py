@@ -1,0 +1,162 @@
+"""The inner loop of the exact values against a background: one tree, leaf by leaf.
+
+Each feature that is tested on the way to a leaf gets one bit. A row's *pattern* marks the features
+on which it misses the leaf. A mix of a row x and a background row z can reach the leaf only if
+their patterns share no bit. It must then take the a features of z's pattern from x, and the b
+features of x's pattern from z. Each of the first gains (a - 1)! b! / (a + b)! of the leaf's value,
+and each of the second loses a! (b - 1)! / (a + b)!. Rows with the same pattern are handled once.
+The idea is that of Woodelf (Nadel and Wettenstein).
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from helpers.explaining.shapley.compiling import compiled
+
+Array = NDArray[Any]
+
+_SCATTER = 0x2545F4914F6CDD1D  # any large odd number spreads the patterns over a hash table
+
+
+@compiled(nogil=True)
+def add_tree(
+    left: Array,
+    right: Array,
+    feature: Array,
+    threshold: Array,
+    missing_left: Array,
+    set_row: Array,
+    left_sets: Array,
+    value: Array,
+    depth: int,
+    columns: Array,
+    origins: Array,
+    weights: Array,
+    values: Array,
+) -> None:
+    """Add the tree's SHAP values, summed over the background, to `values[row, origin, output]`.
+
+    The first arguments are those of `ensemble.Tree`. `columns[feature]` holds the rows to explain,
+    then the background. Features with the same origin count as one. `weights[a, b]` is the gain.
+    """
+    n_all = columns.shape[1]
+    # At each level of the walk: the rows that still count, with those to explain first.
+    members = np.empty((depth + 1, n_all), np.uint32)
+    patterns = np.zeros((depth + 1, n_all), np.int64)
+    members[0] = np.arange(n_all)
+    players = np.empty(depth + 1, np.int64)  # the origin that each bit stands for
+    room = np.empty((4, 4 * n_all), np.int64)
+    gains = np.empty((len(values), len(weights)))
+
+    stack: list[Any] = [(0, side, 0, 0, len(values), n_all) for side in (False, True)]
+    while stack:
+        parent, to_left, level, n_bits, n_explained, n_members = stack.pop()
+        origin, bit = origins[feature[parent]], 0
+        while bit < n_bits and players[bit] != origin:
+            bit += 1
+        players[bit], n_bits = origin, max(n_bits, bit + 1)
+
+        column, rows, marks = columns[feature[parent]], members[level + 1], patterns[level + 1]
+        for i in range(n_members):
+            rows[i] = members[level, i]
+            x = column[rows[i]]
+            if np.isnan(x):
+                goes_left = missing_left[parent] > 0
+            elif set_row[parent] >= 0:
+                goes_left = left_sets[set_row[parent], int(x) // 8] >> int(x) % 8 & 1 == 1
+            else:
+                goes_left = x <= threshold[parent]
+            marks[i] = patterns[level, i] | np.int64(goes_left != to_left) << bit
+        n_explained, n_members = _keep_those_that_count(rows, marks, n_explained, n_members)
+        if n_explained == 0 or n_explained == n_members:
+            continue
+
+        node = left[parent] if to_left else right[parent]
+        if left[node] >= 0:
+            for side in (False, True):
+                stack.append((node, side, level + 1, n_bits, n_explained, n_members))
+            continue
+        kinds = _tabulate(marks[:n_explained], marks[n_explained:n_members], weights, room, gains)
+        for i in range(n_explained):
+            for bit in range(n_bits):
+                for k in range(value.shape[1]):
+                    values[rows[i], players[bit], k] += gains[kinds[i], bit] * value[node, k]
+
+
+@compiled(nogil=True)
+def _keep_those_that_count(
+    rows: Array, marks: Array, n_explained: int, n_members: int
+) -> tuple[int, int]:
+    """Drop each row that shares a bit with every row of the other table. Return the new counts."""
+    in_all_explained, in_all_background = -1, -1
+    for i in range(n_explained):
+        in_all_explained &= marks[i]
+    for i in range(n_explained, n_members):
+        in_all_background &= marks[i]
+    kept = 0
+    for i in range(n_explained):
+        rows[kept], marks[kept] = rows[i], marks[i]
+        kept += marks[i] & in_all_background == 0
+    kept_explained = kept
+    for i in range(n_explained, n_members):
+        rows[kept], marks[kept] = rows[i], marks[i]
+        kept += marks[i] & in_all_explained == 0
+    return kept_explained, kept
+
+
+@compiled(nogil=True)
+def _tabulate(
+    explained: Array, background: Array, weights: Array, room: Array, gains: Array
+) -> Array:
+    """Fill `gains[kind, bit]` for each distinct pattern to explain, and return each row's kind."""
+    table, kinds, own, theirs = room[0], room[1], room[2], room[3]
+    n_theirs = _number(background, table, kinds, theirs)
+    counts = np.bincount(kinds[: len(background)])
+    for kind in range(_number(explained, table, kinds, own)):
+        gain, loss, b = gains[kind], 0.0, _count_bits(own[kind])
+        gain[:] = 0
+        for other in range(n_theirs):
+            if own[kind] & theirs[other] == 0:
+                a = _count_bits(theirs[other])
+                loss += counts[other] * weights[b, a]
+                _add_to_bits(gain, theirs[other], counts[other] * weights[a, b])
+        _add_to_bits(gain, own[kind], -loss)
+    return kinds
+
+
+@compiled(nogil=True)
+def _number(patterns: Array, table: Array, kinds: Array, distinct: Array) -> int:
+    """List the distinct patterns, give each row the number of its own, and return how many."""
+    size, count = 2, 0
+    while size < 2 * len(patterns):
+        size *= 2
+    table[:size] = -1
+    for i, pattern in enumerate(patterns):
+        slot = pattern * _SCATTER >> 40 & size - 1
+        while table[slot] >= 0 and distinct[table[slot]] != pattern:
+            slot = slot + 1 & size - 1
+        if table[slot] < 0:
+            table[slot], distinct[count] = count, pattern
+            count += 1
+        kinds[i] = table[slot]
+    return count
+
+
+@compiled(nogil=True)
+def _count_bits(pattern: int) -> int:
+    count = 0
+    while pattern:
+        pattern &= pattern - 1
+        count += 1
+    return count
+
+
+@compiled(nogil=True)
+def _add_to_bits(gain: Array, pattern: int, amount: float) -> None:
+    bit = 0
+    while pattern:
+        gain[bit] += amount * (pattern & 1)
+        pattern >>= 1
+        bit += 1

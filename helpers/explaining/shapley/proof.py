@@ -1,0 +1,66 @@
+"""Test our reading of a model's trees against the model's own output, before any use of it.
+
+That a row's SHAP values add up proves little: they also depend on the branches that the row does
+not take, and an error can hide in the base value. So the test uses many rows. Most are invented
+from the trees themselves, which makes it as strict for one row of the user's as for thousands.
+"""
+
+from collections.abc import Callable, Sequence
+from math import ceil
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers.explaining.shapley.ensemble import Array, Ensemble
+
+_INVENTED_ROWS = 200
+_SHARE_REDRAWN = 0.5  # of their cells
+_MOST_THRESHOLDS = 50  # in one such row
+
+
+def holds(
+    ensemble: Ensemble, output: Callable[[Any], Any], rows: Any, names: Sequence[str] | None
+) -> bool:
+    """Whether the ensemble gives the model's `output`, on these rows and on invented ones.
+
+    `rows` is some of the model's input, and `names` are those of its columns, if it wants them.
+    """
+    given = ensemble.encode(rows)
+    invented = _invented(ensemble, given)
+    answers = output(rows), output(_decoded(ensemble, invented, names))
+    ours = ensemble.output(np.vstack([given, invented]))
+    return np.allclose(ours, np.concatenate(answers).reshape(ours.shape), rtol=1e-9, atol=1e-9)
+
+
+def _invented(ensemble: Ensemble, given: Array) -> Array:
+    """Rows made of given cells, of random ones, and of values on a threshold or just beside it."""
+    rng, n_columns = np.random.default_rng(0), given.shape[1]
+    shape = _INVENTED_ROWS, n_columns
+    cells = np.take_along_axis(given, rng.integers(len(given), size=shape), axis=0)
+    redrawn = rng.random(shape) < _SHARE_REDRAWN
+    noise = np.nan_to_num(cells) * rng.uniform(-1, 1, shape) + rng.normal(size=shape)
+    numbers = np.where(redrawn, noise, cells).astype(given.dtype)
+
+    per_tree = ceil(_INVENTED_ROWS * min(n_columns, _MOST_THRESHOLDS) / len(ensemble.trees))
+    for tree in ensemble.trees:
+        nodes = rng.integers(len(tree.left), size=2 * per_tree)  # half of them are leaves
+        nodes = nodes[(tree.left[nodes] >= 0) & np.isfinite(tree.threshold[nodes])]
+        edges = tree.threshold[nodes].astype(given.dtype)
+        towards = rng.choice([-np.inf, np.inf], len(nodes)).astype(given.dtype)
+        edges = np.where(rng.random(len(nodes)) < 0.5, edges, np.nextafter(edges, towards))
+        numbers[rng.integers(_INVENTED_ROWS, size=len(nodes)), tree.feature[nodes]] = edges
+
+    for j, labels in ensemble.categories.items():
+        codes = rng.integers(len(labels), size=_INVENTED_ROWS)
+        numbers[:, j] = np.where(redrawn[:, j], codes, cells[:, j])
+    return numbers
+
+
+def _decoded(ensemble: Ensemble, cells: Array, names: Sequence[str] | None) -> Any:
+    """Encoded rows, as the model takes them."""
+    table = pd.DataFrame(cells, columns=names, copy=True)
+    for j, labels in ensemble.categories.items():
+        codes = np.nan_to_num(cells[:, j], nan=-1).astype(int)
+        table.isetitem(j, pd.Series(labels).reindex(codes).to_numpy())
+    return table.to_numpy() if names is None else table
