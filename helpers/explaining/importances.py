@@ -40,7 +40,7 @@ def xgboost_importances(model: Any) -> pd.DataFrame:
     keys = booster.feature_names or [f"f{i}" for i in range(booster.num_features())]
     scores = {kind: booster.get_score(importance_type=kind) for kind in _XGBOOST_TYPES}
     table = pd.DataFrame(scores, index=keys, dtype=float).fillna(0).astype({"weight": int})
-    origins = adapter.origins(len(adapter.names)) if adapter.names else None
+    origins = adapter.trace(len(adapter.names)).origins if adapter.names else None
     if adapter.names and origins:
         totals = table.groupby(origins).sum().reindex(range(len(adapter.names)), fill_value=0)
         means = totals[["total_gain", "total_cover"]].div(totals["weight"], axis=0).fillna(0)

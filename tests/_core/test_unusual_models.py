@@ -68,8 +68,12 @@ def test_margins_are_never_clipped(library, scaled):
         np.testing.assert_allclose(total, margins[:5], atol=1e-5)
     with pytest.raises(ValueError, match="not probabilities"):
         explain(model, X[:5], background=X[:9], units="probability")
-    for scoring in ("roc_auc", "accuracy", "average_precision", "f1"):
-        assert permutation_importances(model, X, Y, scoring=scoring).mean().iloc[0] > 0.2
+    for scoring in ("roc_auc", "average_precision", "accuracy", "f1"):
+        if library == "lightgbm" and scoring in ("accuracy", "f1"):
+            with pytest.raises(ValueError, match="margins and no classes"):
+                permutation_importances(model, X, Y, scoring=scoring)
+        else:
+            assert permutation_importances(model, X, Y, scoring=scoring).mean().iloc[0] > 0.2
     with pytest.raises(ValueError, match="needs probabilities"):
         permutation_importances(model, X, Y, scoring="neg_log_loss")
 
@@ -162,7 +166,9 @@ def test_a_bare_booster_is_a_classifier(library, y, objective):
     np.testing.assert_allclose(case.scores[:, -1], scores.reshape(400, -1)[:, -1], atol=1e-6)
     assert leaders(case) == {"monthly fee"}
     assert explain(booster, turned[:2]).feature_names == list(X)
-    assert permutation_importances(booster, turned, y).mean().idxmax() == "monthly fee"
+    scoring = "roc_auc" if callable(objective) else None
+    drops = permutation_importances(booster, turned, y, scoring=scoring)
+    assert drops.mean().idxmax() == "monthly fee"
     if library == "xgboost":
         assert xgboost_importances(booster)["total_gain"].idxmax() == "monthly fee"
 

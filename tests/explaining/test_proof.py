@@ -4,11 +4,13 @@ import inspect
 import itertools
 import subprocess
 import sys
+import warnings
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.compose import make_column_transformer
 from sklearn.ensemble import (
     ExtraTreesClassifier,
     GradientBoostingClassifier,
@@ -16,6 +18,7 @@ from sklearn.ensemble import (
     RandomForestClassifier,
 )
 from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
 from xgboost import DMatrix, XGBClassifier
 
@@ -47,7 +50,9 @@ def test_trees_on_categories_follow_the_definition(kind, options, n_classes, lab
     X = pd.DataFrame(itertools.product(range(3), range(12), range(2)), columns=["a", "town", "b"])
     y = ((X["town"] % 3 == X["a"]) * 1 + (X["town"] % 5 == 0) * X["b"]) % n_classes
     X["town"] = labels[X["town"]]
-    model = kind(max_depth=4, categorical_features=["town"], random_state=0, **options).fit(X, y)
+    model = kind(max_depth=4, categorical_features=["town"], random_state=0, **options)
+    with warnings.catch_warnings(action="ignore"):  # a forest warns of names while it is fitted
+        model.fit(X, y)
     expected = explain(model, X, background=X).values  # so few rows try every coalition
     assert np.abs(expected[:, 1]).max() > 0.1
     one_at_a_time = [explain(model, X[i : i + 1]).values[0] for i in range(0, len(X), 5)]
@@ -98,6 +103,29 @@ def test_a_subclass_that_differs_on_other_rows_is_not_read_as_a_forest(monkeypat
     expected = explain(model, row, background=X).values
     monkeypatch.setattr(routes, "_WORTH_A_KERNEL", 0)
     assert (explain(model, row, background=X).values == expected).all()
+
+
+class PipelineWithARule(Pipeline):
+    def predict_proba(self, X):
+        return np.where(X[["calls"]] > 1, [0, 1], super().predict_proba(X))
+
+
+class LineWithARule(LogisticRegression):
+    def decision_function(self, X):
+        return super().decision_function(X) + 5 * (X["calls"].to_numpy() > 1)
+
+
+def test_a_rule_for_other_rows_gets_its_credit():
+    X, y = customers()
+    row, pick = X[:1].assign(calls=0.0), make_column_transformer(("passthrough", ["fee"]))
+    pipeline = PipelineWithARule([("pick", pick), ("tree", DecisionTreeClassifier())]).fit(X, y)
+    with pytest.raises(ValueError, match="background=X_train"):
+        explain(pipeline, row)
+    assert explain(pipeline, row, background=X, target=1).values[0, 2] < -0.02
+    line = LineWithARule().fit(X, y)
+    expected = -line.coef_[0, 2] * X["calls"].mean() - 5 * (X["calls"] > 1).mean()
+    found = explain(line, row, background=X, target=1, units="log-odds")
+    assert found.values[0, 2] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -154,6 +182,7 @@ def test_kernels_compile_where_nothing_can_be_cached():
 import numpy as np, shap
 from numba.core.caching import CacheImpl
 CacheImpl._locator_classes = []
+from sklearn.pipeline import Pipeline
 from sklearn.tree import DecisionTreeClassifier
 from helpers import explain
 from helpers.explaining.shapley import kernel, patterns_kernel, rectangles, trees

@@ -53,16 +53,13 @@ class LightGBMBooster:
         self.feature_names_in_ = booster.feature_name()
 
     def predict_proba(self, X: Any) -> NDArray[np.floating]:
-        """One column per class. With a loss of one's own, LightGBM gives margins in their place."""
+        """One column of probabilities per class."""
         scores = self.booster_.predict(X)
-        if scores.ndim == 2 or self.objective_ == "custom":
-            return scores
-        return np.column_stack([1 - scores, scores])
+        return scores if scores.ndim == 2 else np.column_stack([1 - scores, scores])
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The class with the highest score."""
-        scores = self.predict_proba(X)
-        return scores.argmax(axis=1) if scores.ndim == 2 else (scores > 0).astype(int)
+        """The most probable class."""
+        return self.predict_proba(X).argmax(axis=1)
 
 
 def _no_classifier(objective: str) -> TypeError:

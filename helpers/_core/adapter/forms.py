@@ -76,9 +76,12 @@ def _with_categories(
 ) -> list[Form]:
     """xgboost and LightGBM match categories by name, if a column's type says that it holds some."""
 
+    as_categories = dict.fromkeys(table.columns[positions], "category")
+    pattern = table.astype(as_categories).head(0)  # some rows then list the categories of them all
+
     def in_pandas(some: Rows) -> pd.DataFrame:
-        found = frames.as_frame(some)
-        return found.astype(dict.fromkeys(found.columns[positions], "category"))
+        found = containers.like(pattern, frames.as_frame(some)).astype(as_categories)
+        return found.set_axis(some.columns, axis="columns")
 
     typed = all(table.dtypes.iloc[j] == "category" for j in positions)
     if typed and is_polars(rows) and adapter.library == "xgboost":

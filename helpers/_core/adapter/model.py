@@ -16,6 +16,7 @@ from helpers._core.adapter.wrappers import (
     is_a,
     layers,
     library_of,
+    passes_scores_on,
     reads_text,
     steps_of,
 )
@@ -45,11 +46,11 @@ class Adapter:
         self.model = as_classifier(model)
         self._layers = list(layers(self.model))
         self.innermost = self._layers[-1]
-        outer = list(itertools.takewhile(lambda layer: not changes_scores(layer), self._layers))
-        self.final = self._layers[min(len(outer), len(self._layers) - 1)]
+        outer = list(itertools.takewhile(passes_scores_on, self._layers[:-1]))
+        self.final = self._layers[len(outer)]
         self.steps = _preprocessing(outer)
         self.library = library_of(self.final)
-        self.only_pipelines = all(is_a(layer, "Pipeline") for layer in outer[:-1])
+        self.only_pipelines = all(is_a(layer, "Pipeline") for layer in outer)
         self.gives_margins = boosters.gives_margins(self.final)
 
         first = first_step(self.model)
@@ -110,9 +111,12 @@ class Adapter:
         return np.asarray(self.model.predict_proba(X))
 
     def predict(self, X: Any) -> Any:
-        """The model's `predict`. LightGBM's has none with a loss of one's own: the best margin."""
-        if self.gives_margins and self.library == "lightgbm" and self.only_pipelines:
-            return np.asarray(self.classes)[self.scores(X).argmax(axis=1)]
+        """The model's `predict`."""
+        if self.gives_margins and self.library == "lightgbm":
+            raise refusal(
+                "With a loss of your own, LightGBM gives margins and no classes. Choose a score "
+                "that only ranks the rows, such as scoring='roc_auc'."
+            )
         return self.model.predict(X)
 
     def transformed(self, X: Any) -> Any:
@@ -183,20 +187,9 @@ class Adapter:
         """What becomes of the user's columns on their way to `final`."""
         return Trace.start(n_columns).through(*self.steps)
 
-    def origins(self, n_columns: int) -> list[int] | None:
-        """For each column of `final`, the one column of the user's that it is made from.
-
-        The result is None if a step may mix several.
-        """
-        trace = self.trace(n_columns)
-        if len(trace.used) == 1 and hasattr(self.final, "n_features_in_"):  # nothing to mix it with
-            return [*trace.used] * self.final.n_features_in_ or trace.origins
-        return trace.origins
-
     def used(self, n_columns: int) -> list[int]:
         """The positions of the columns that no pipeline is known to drop."""
-        committee = [layer for layer in self._layers if changes_scores(layer)]
-        members = getattr(committee[0], "calibrated_classifiers_", None) if committee else None
+        members = getattr(self.final, "calibrated_classifiers_", None)
         if self.steps or members is None:
             return sorted(self.trace(n_columns).used)
         return sorted({j for member in members for j in Adapter(member.estimator).used(n_columns)})

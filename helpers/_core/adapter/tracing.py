@@ -85,6 +85,8 @@ class Trace:
             return self.columns
         if kind == "FunctionTransformer" and isinstance(step.func, np.ufunc):
             return [Made(column.origins) for column in self.columns]
+        if kind in ("CountVectorizer", "TfidfVectorizer"):  # they take one column of text
+            return [Made(self.used)] * len(step.vocabulary_)
         if kind not in _KEEP_APART:
             return None
         if kind in _ENCODERS:

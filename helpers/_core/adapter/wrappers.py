@@ -51,6 +51,13 @@ def changes_scores(wrapper: Any) -> bool:
     )
 
 
+def passes_scores_on(layer: Any) -> bool:
+    """Whether a wrapper is known to give the scores of the model inside it. A subclass may not."""
+    owners = (kind for kind in type(layer).__mro__ if "predict_proba" in vars(kind))
+    library = next(owners, type(layer)).__module__.partition(".")[0]
+    return library in ("sklearn", "imblearn") and not changes_scores(layer)
+
+
 def layers(model: Any) -> Iterator[Any]:
     """The model, the one inside it, and so on. Of several fitted members, the first stands for all.
 

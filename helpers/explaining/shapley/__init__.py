@@ -62,7 +62,7 @@ def explain(
 
     A row's values never depend on the other rows of X. They are exact for a linear model in
     log-odds. They are exact for scikit-learn's trees in the units in which they add up, with a
-    background of up to 2,048 rows (50,000 with at most 11 features). For any model, they are exact
+    background of up to 2,048 rows (more if the trees are small). For any model, they are exact
     if 2 ** features times the rows of the background is at most 32,768. Otherwise they are
     estimated from random orders of arrival, on at most 256 rows of the background. `.error` has the
     shape of the values, and holds their standard errors: zeros when they are exact.
@@ -160,8 +160,8 @@ def _cannot_follow_the_trees(met: Meeting, interactions: bool) -> Exception:
             "or a forest of scikit-learn that splits on numbers only."
         )
     message = _(
-        "This {kind} can only be explained by comparing with other rows, because its output is not "
-        "a plain sum of trees on your columns. Give some typical rows, as in background=X_train.",
+        "This {kind} can only be explained by comparing with other rows. Give some typical ones, "
+        "as in background=X_train.",
         kind=type(met.adapter.model).__name__,
     )
     return about_input(NeedsBackground(message))

@@ -29,7 +29,7 @@ MixedOutput = Callable[[Array, Array], Array]
 def exact_cost(n_features: int, n_background: int) -> int | None:
     """How many predictions one row's exact values take, or None if they are estimated instead."""
     cost = 2**n_features * n_background
-    return cost if cost <= _MOST_FOR_EXACT or n_features <= 1 else None
+    return cost if cost <= _MOST_FOR_EXACT or n_features == 0 else None
 
 
 def interventional_shap(

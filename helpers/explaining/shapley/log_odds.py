@@ -37,8 +37,12 @@ def has_log_odds(met: Meeting) -> bool:
         return True
     rows = containers.take(met.rows, slice(100))
     raw, scores = _one_per_output(met, rows), met.scores(rows)
-    converted = expit(two_classes(raw)) if raw.shape[1] == 1 else softmax(raw, axis=1)
-    return converted.shape == scores.shape and np.allclose(converted, scores, rtol=0, atol=1e-5)
+    # A model that sets each class against the rest takes a sigmoid for each.
+    candidates = expit(two_classes(raw)), softmax(raw, axis=1)
+    return any(
+        converted.shape == scores.shape and np.allclose(converted, scores, rtol=0, atol=1e-5)
+        for converted in candidates
+    )
 
 
 def _one_per_output(met: Meeting, rows: containers.Rows) -> NDArray[Any]:

@@ -10,15 +10,20 @@ from helpers.explaining.shapley.ensemble import Array, Ensemble, Shares, Tree
 
 _BITS_IN_A_PATTERN = 62
 _MOST_PATTERNS = 2048  # of the background at one leaf: each is compared with each row's
-_MOST_BACKGROUND = 50_000
+_MOST_BACKGROUND = 50_000  # it bounds the memory
+_MOST_STEPS = 10**9  # nodes times the rows of a larger background: a few seconds
 _ROWS_AT_ONCE = 2048
 
 
 def can_compute(ensemble: Ensemble, n_origins: int, n_background: int) -> bool:
-    """Whether the patterns fit in their bits, and are few enough. The rows play no part in this."""
+    """Whether the patterns fit in their bits, and the work is bearable. The rows play no part."""
     longest = min(n_origins, max(tree.depth for tree in ensemble.trees))
-    few = min(n_background, 2**longest) <= _MOST_PATTERNS and n_background <= _MOST_BACKGROUND
-    return few and longest <= _BITS_IN_A_PATTERN
+    if longest > _BITS_IN_A_PATTERN or n_background > _MOST_BACKGROUND:
+        return False
+    if n_background <= _MOST_PATTERNS:
+        return True
+    n_nodes = sum(len(tree.left) for tree in ensemble.trees)
+    return 2**longest <= _MOST_PATTERNS and n_nodes * n_background <= _MOST_STEPS
 
 
 def pattern_shap(

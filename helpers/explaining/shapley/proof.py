@@ -15,6 +15,7 @@ import pandas as pd
 from helpers.explaining.shapley.ensemble import Array, Ensemble
 
 _INVENTED_ROWS = 200
+_MOST_CELLS = 5_000_000  # in those rows, which are fewer if the model is very wide
 _SHARE_REDRAWN = 0.5  # of their cells
 _MOST_THRESHOLDS = 50  # in one such row
 
@@ -36,23 +37,24 @@ def holds(
 def _invented(ensemble: Ensemble, given: Array) -> Array:
     """Rows made of given cells, of random ones, and of values on a threshold or just beside it."""
     rng, n_columns = np.random.default_rng(0), given.shape[1]
-    shape = _INVENTED_ROWS, n_columns
+    n_rows = min(_INVENTED_ROWS, ceil(_MOST_CELLS / n_columns))
+    shape = n_rows, n_columns
     cells = np.take_along_axis(given, rng.integers(len(given), size=shape), axis=0)
     redrawn = rng.random(shape) < _SHARE_REDRAWN
     noise = np.nan_to_num(cells) * rng.uniform(-1, 1, shape) + rng.normal(size=shape)
     numbers = np.where(redrawn, noise, cells).astype(given.dtype)
 
-    per_tree = ceil(_INVENTED_ROWS * min(n_columns, _MOST_THRESHOLDS) / len(ensemble.trees))
+    per_tree = ceil(n_rows * min(n_columns, _MOST_THRESHOLDS) / len(ensemble.trees))
     for tree in ensemble.trees:
         nodes = rng.integers(len(tree.left), size=2 * per_tree)  # half of them are leaves
         nodes = nodes[(tree.left[nodes] >= 0) & np.isfinite(tree.threshold[nodes])]
         edges = tree.threshold[nodes].astype(given.dtype)
         towards = rng.choice([-np.inf, np.inf], len(nodes)).astype(given.dtype)
         edges = np.where(rng.random(len(nodes)) < 0.5, edges, np.nextafter(edges, towards))
-        numbers[rng.integers(_INVENTED_ROWS, size=len(nodes)), tree.feature[nodes]] = edges
+        numbers[rng.integers(n_rows, size=len(nodes)), tree.feature[nodes]] = edges
 
     for j, labels in ensemble.categories.items():
-        codes = rng.integers(len(labels), size=_INVENTED_ROWS)
+        codes = rng.integers(len(labels), size=n_rows) if len(labels) else np.nan
         numbers[:, j] = np.where(redrawn[:, j], codes, cells[:, j])
     return numbers
 

@@ -1,5 +1,6 @@
 """shap's Explanation, with units and standard errors."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -16,17 +17,13 @@ class Explanation(shap.Explanation):  # shap's plots look for this name
         part = super().__getitem__(item)
         part.__class__ = Explanation
         part.units = self.units
-        if self.error is not None:
-            part.error = self._errors_of(item) if self.error.any() else no_error(part.values)
+        if self.error is None:
+            return part
+        if self.error.any():
+            # shap slices by names and by ranks of the values, so it repeats the step on the errors.
+            twin = copy.copy(self)
+            twin.values = self.error
+            part.error = np.asarray(twin[part.op_history[-1].args[0]].values)
+        else:
+            part.error = np.broadcast_to(0.0, np.shape(part.values))
         return part
-
-    def _errors_of(self, item: Any) -> Any:
-        """shap slices by names as well as by positions, so it is left to slice the errors too."""
-        twin = shap.Explanation.__getitem__(self, ())
-        twin.values = self.error
-        return np.asarray(twin[item].values)
-
-
-def no_error(values: Any) -> Any:
-    """Zeros in the shape of these values, which take no memory."""
-    return np.broadcast_to(0.0, np.shape(values))

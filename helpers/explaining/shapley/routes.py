@@ -1,6 +1,7 @@
 """The ways to a model's SHAP values, the best first, and back from its last step to the columns."""
 
 from collections.abc import Callable, Iterator
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,7 +38,7 @@ class Result(NamedTuple):
 def own_units(met: Meeting) -> str | None:
     """The units in which the model adds up trees or columns, or None if it does not."""
     adapter = met.adapter
-    if adapter.library == "other" or adapter.origins(met.table.shape[1]) is None:
+    if adapter.library == "other" or _origins(met) is None:
         return None
     if adapter.library == "scikit-learn trees":
         return "probability"
@@ -75,7 +76,9 @@ def against_background(
     used = adapter.used(met.table.shape[1])
     if in_own_units and adapter.library == "linear":
         others = met.transformed(background)
-        yield _by_column(met, lambda X: linear_shap(adapter.final, X, others))
+        found = _by_column(met, lambda X: linear_shap(adapter.final, X, others))
+        if np.allclose(found.base[0], output(background).mean(axis=0), rtol=0, atol=1e-4):
+            yield found  # otherwise a subclass does more than its coefficients say
     elif in_own_units:
         cost = exact_cost(len(used), len(background))
         if cost is None or cost * len(met.rows) > _WORTH_A_KERNEL:
@@ -85,7 +88,7 @@ def against_background(
 
 def _leaf_by_leaf(met: Meeting, background: Rows) -> Iterator[Result]:
     n_columns, ensemble = met.table.shape[1], _ensemble(met, background)
-    origins = met.adapter.origins(n_columns)
+    origins = _origins(met)
     if ensemble and origins and patterns.can_compute(ensemble, len(set(origins)), len(background)):
         others = ensemble.encode(met.transformed(background))
 
@@ -96,11 +99,15 @@ def _leaf_by_leaf(met: Meeting, background: Rows) -> Iterator[Result]:
         yield _in_batches(met, compute, interactions=False)
 
 
+def _origins(met: Meeting) -> list[int] | None:
+    return met.adapter.trace(met.table.shape[1]).origins
+
+
 def _ensemble(met: Meeting, rows: Rows) -> Ensemble | None:
     """Our reading of the last step's trees, if there is a reader for them and it is proved."""
     if met.adapter.library not in ("scikit-learn trees", "scikit-learn boosting"):
         return None
-    step = max(1, len(rows) // _ROWS_IN_A_PROOF)
+    step = ceil(len(rows) / _ROWS_IN_A_PROOF)
     sample = containers.take(rows, slice(None, None, step))
     return proved_ensemble(met.adapter.final, met.transformed(sample))
 
@@ -118,7 +125,7 @@ def _by_column(
 ) -> Result:
     """The last step's values, each given back to the user's column that it was made from."""
     n_columns = met.table.shape[1]
-    credit = sparse.eye_array(n_columns, format="csr")[met.adapter.origins(n_columns)].T
+    credit = sparse.eye_array(n_columns, format="csr")[_origins(met)].T
     axes = (1, 2) if interactions else (1,)
 
     def compute(X: Any) -> Shares:
@@ -135,7 +142,7 @@ def _by_column(
 def _in_batches(met: Meeting, compute: Callable[[Any], Shares], interactions: bool) -> Result:
     """Call `compute` on the last step's input, for some of the rows at a time."""
     (n_rows, n_columns), n_classes = met.table.shape, len(met.adapter.classes)
-    n_features, order = len(met.adapter.origins(n_columns) or []), 2 if interactions else 1
+    n_features, order = len(_origins(met) or []), 2 if interactions else 1
     values = np.empty((n_rows, *[n_columns] * order, n_classes))
     base = np.empty((n_rows, n_classes))
 
