@@ -210,7 +210,7 @@ claim("On this tree, shap's sum misses a prediction by more than 1.", abs(gaps).
 # The predictions are all between 0 and 1, so these values are nonsense. shap's rounding errors grow with
 # each new feature on the way to a leaf. It normally stops with "Additivity check failed", and we turned
 # that off. **Never hide this error: check the sum yourself**, as above. If it fails, limit the
-# depth, or use `explain`, which takes any classifier and stays exact on deep trees.
+# depth, or use `explain`, which stays exact on deep trees.
 #
 # ### Missingness
 #
@@ -409,8 +409,8 @@ claim(
 # %% [markdown]
 # The step is worth 0.03 where the curve is flat, and 0.23 where it is steep. So a SHAP value in log-odds
 # has no single value in probability. **Add first, and convert last.** Do not compare a forest's values
-# with those of xgboost, and write the units on every plot. `explain` records them in `.units`, and
-# takes `units="log-odds"` for other boosted trees and for linear models.
+# with those of xgboost, and write the units on every plot. `explain` records them in `.units`. For a
+# model that is not made of trees, it needs a `background`.
 #
 # If your readers need probabilities, shap can share out the probability itself. Ask for it with
 # `model_output`, which needs a background.

@@ -285,7 +285,7 @@ plt.show()
 #
 # A fairer check uses many listings. Here is the dependence plot of the price, for the same 1,000 test listings in both
 # forests. We draw only those with one bedroom, so that the size of the flat causes no spread. A
-# background would take minutes for so many flats, so this figure uses the path-dependent game.
+# background would take much longer for so many flats, so this figure uses the path-dependent game.
 
 # %% fold="figure" alt="The SHAP value of price against price for one-bedroom flats. Both forests show the same rising shape. The old forest's dots are widely scattered around it, and the new forest's dots form a narrower band."
 some = X_test.query("bedrooms == 1 and 1500 <= price <= 6000").sample(1000, random_state=0)

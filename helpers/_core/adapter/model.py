@@ -11,7 +11,6 @@ from helpers._core.adapter import boosters, containers, frames
 from helpers._core.adapter.bare_boosters import as_classifier
 from helpers._core.adapter.tracing import Trace
 from helpers._core.adapter.wrappers import (
-    changes_scores,
     first_step,
     is_a,
     layers,
