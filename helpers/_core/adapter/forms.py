@@ -75,7 +75,6 @@ def _with_categories(
     adapter: Adapter, rows: Rows, table: pd.DataFrame, positions: list[int], as_given: Form
 ) -> list[Form]:
     """xgboost and LightGBM match categories by name, if a column's type says that it holds some."""
-
     as_categories = dict.fromkeys(table.columns[positions], "category")
     pattern = table.astype(as_categories).head(0)  # some rows then list the categories of them all
 
