@@ -47,7 +47,7 @@ def segment_table(
     if np.ndim(by) != 1:
         raise refusal("by must hold one value per row, such as one column of a table.")
     same_rows(y_true=y_true, by=by)
-    column, units = numpy_backed(by), group_numbers(groups, y_true)
+    column, units = _as_series(by), group_numbers(groups, y_true)
     segments = in_bands(column)
 
     def measured(rows: NDArray[np.integer]) -> dict[str, Any]:
@@ -67,7 +67,7 @@ def segment_table(
 
 def in_bands(column: pd.Series, most: int = _MOST_SEGMENTS) -> pd.Categorical:
     """The segment of each value, with the segments in their natural order."""
-    column = numpy_backed(column).reset_index(drop=True).infer_objects()
+    column = _as_series(column).reset_index(drop=True).infer_objects()
     if pd.api.types.infer_dtype(column) == "date":
         column = pd.to_datetime(column)
     if column.dtype.kind == "M":
@@ -81,6 +81,13 @@ def in_bands(column: pd.Series, most: int = _MOST_SEGMENTS) -> pd.Categorical:
         kept = segments.set_categories([name for name in segments.categories if name in common])
         segments = _named(kept, kept.isna() & ~segments.isna(), _("(others)"))
     return _named(segments, segments.isna(), _("(blank)"))
+
+
+def _as_series(values: Any) -> pd.Series:
+    """NumPy's types, except that pandas' whole numbers stay whole beside a blank."""
+    column = numpy_backed(values)
+    was_whole = isinstance(values, pd.Series | pd.arrays.IntegerArray) and values.dtype.kind in "iu"
+    return column.astype("Int64") if was_whole and column.dtype.kind == "f" else column
 
 
 def _named(segments: pd.Categorical, rows: Any, name: str) -> pd.Categorical:
