@@ -56,7 +56,7 @@ from helpers import audit, claim, exercise, load_churn, load_loans, quiz, read_t
 #
 # | Setting | What it does |
 # |---|---|
-# | `FILE` | A pandas or polars table, or the path of a CSV, TSV, XLSX or Parquet file; a bare name means a file beside this notebook. `None` is the churn data |
+# | `FILE` | A pandas or polars table, or the path of a CSV, JSON Lines or Parquet file, or of a workbook; a bare name means a file beside this notebook. `None` is the churn data |
 # | `POSITIVE` | The class to find. With `None`, it is 1, true or yes when the labels are 0/1, false/true or no/yes. Otherwise it is the rarest class. With one column of scores, name the class that a high score predicts |
 # | `THRESHOLD` | `None` is 0.5, or the model's own if it has one. For scores outside 0 to 1, the report picks one and says so |
 # | `DROP` | In (b), columns to leave out, such as `["closing_date"]` |

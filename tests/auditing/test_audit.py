@@ -233,8 +233,8 @@ def test_free_text_is_no_identifier(customers):
     model = make_pipeline(words, LogisticRegression()).fit(table[["note"]], table["y"])
     assert make_case(table, "y", model=model).identifiers == []
     model = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(table["note"], table["y"])
-    with pytest.raises(ValueError, match="put its scores in a column"):
-        audit(table[["note", "y"]], "y", model=model)
+    scores = make_case(table[["note", "y"]], "y", model=model).scores
+    np.testing.assert_allclose(scores, model.predict_proba(table["note"]))
 
 
 def test_numbers_and_dates_held_as_objects_keep_their_meaning(customers):

@@ -86,7 +86,7 @@ def test_a_column_of_lists_that_the_pipeline_drops(table):
     model = make_pipeline(numbers, LogisticRegression()).fit(table.drop(columns="y"), table["y"])
     case = make_case(table[400:], "y", model=model, train=table[:400])
     assert (exhibits_of(case).contributions.values["tags"] == 0).all()
-    assert "could not be made" not in repr(audit(table[400:], "y", model=model, train=table[:400]))
+    assert "A step failed" not in repr(audit(table[400:], "y", model=model, train=table[:400]))
 
 
 def test_a_sparse_matrix_is_told_what_the_audit_needs():
@@ -137,6 +137,6 @@ def test_an_odd_cell_in_a_column_that_is_not_needed_has_no_effect(customers, tmp
 
 
 def test_the_report_says_which_labels_were_merged(tmp_path):
-    (tmp_path / "t.csv").write_text("y,p\na,0.1\nA,0.2\na,0.3\nb,0.9\nb,0.8\n")
+    (tmp_path / "t.csv").write_text("y,p\nstay,0.1\nSTAY,0.2\nstay,0.3\nb,0.9\nb,0.8\n")
     told = repr(audit(tmp_path / "t.csv", "y", score="p", positive="b"))
-    assert "merged into one label: 'a', 'A'" in told
+    assert "In 'y', spellings that differ only by case" in told

@@ -29,7 +29,7 @@ def library_of(classifier: Any) -> Library:
         return "linear"
     if is_a(classifier, "XGBModel", "NamedXGBClassifier"):
         return "xgboost"
-    if is_a(classifier, "LGBMModel"):
+    if is_a(classifier, "LGBMModel", "LightGBMBooster"):
         return "lightgbm"
     return "catboost" if is_a(classifier, "CatBoost") else "other"
 
@@ -49,6 +49,13 @@ def changes_scores(wrapper: Any) -> bool:
         "StackingClassifier",
         "OneVsRestClassifier",
     )
+
+
+def passes_scores_on(layer: Any) -> bool:
+    """Whether a wrapper is known to give the scores of the model inside it. A subclass may not."""
+    owners = (kind for kind in type(layer).__mro__ if "predict_proba" in vars(kind))
+    library = next(owners, type(layer)).__module__.partition(".")[0]
+    return library in ("sklearn", "imblearn") and not changes_scores(layer)
 
 
 def layers(model: Any) -> Iterator[Any]:
@@ -76,3 +83,10 @@ def first_step(model: Any) -> Any:
         if is_a(layer, "Pipeline"):
             return first_step(steps_of(layer)[0])
     return layer
+
+
+def reads_text(step: Any) -> bool:
+    """Whether a step takes one column of text, where others take a table."""
+    if is_a(step, "FeatureUnion"):
+        return reads_text(first_step(step.transformer_list[0][1]))
+    return is_a(step, "CountVectorizer", "HashingVectorizer")

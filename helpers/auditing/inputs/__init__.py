@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from helpers._core.adapter import Adapter
+from helpers._core.adapter import Adapter, frames
 from helpers._core.language import _, refusal, wrong_type
 from helpers.auditing.inputs import left_out, unread
 from helpers.auditing.inputs.case import Case, without_warnings
@@ -38,6 +38,7 @@ def make_case(
     group: Any = None,
 ) -> Case:
     """Take the way in that the arguments of `audit` ask for."""
+    target, time, group, against = map(frames.flat_name, (target, time, group, against))
     scores, dropped, asked = _names(score), _names(drop), Asked.of(_names(by), time, group, against)
     if score is not None and model is not None:
         raise refusal("Give either score or model, not both.")
@@ -135,4 +136,6 @@ def _left_out(
 
 
 def _names(given: Any) -> list[Any]:
-    return [] if given is None else list(given) if pd.api.types.is_list_like(given) else [given]
+    if given is None:
+        return []
+    return list(map(frames.flat_name, given)) if pd.api.types.is_list_like(given) else [given]

@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 
 from helpers._core.adapter import Adapter, Meeting
 from helpers._core.checks import listing
-from helpers._core.language import _, refusal
+from helpers._core.language import refusal
 from helpers.auditing.inputs.labels import respellings
 
 
-def as_model_knows(
-    X: pd.DataFrame, adapter: Adapter, path: Path | None
-) -> tuple[pd.DataFrame, list[str]]:
-    """X with each value spelled as the model has learnt it, and a caution if any was not."""
-    known, changed = adapter.categories(X), []
+def as_model_knows(X: pd.DataFrame, adapter: Adapter, path: Path) -> pd.DataFrame:
+    """Our reading of a file, with each value spelled as the model has learnt it.
+
+    A table that the user loaded is never respelled: the model would get it as it is in real use.
+    """
+    known = adapter.categories(X)
     X = X.copy(deep=False)
     for name, values in known.items():
         given = X[name].dropna().unique().tolist()
@@ -25,14 +26,20 @@ def as_model_knows(
         if any(value != own for value, own in spelled.items()):
             cells = X[name].astype(object)
             X[name] = cells.where(~cells.isin(spelled), cells.map(spelled)).infer_objects()
-            changed.append(name)
-    if path is not None:  # its reading is ours, so mending it needs no caution
-        return _against_pandas(X, adapter, known, path), []
-    told = _(
-        "Values of {columns} were given the spelling that the model knows.",
-        columns=listing(changed),
-    )
-    return X, [told] if changed else []
+    return _against_pandas(_codes_as_numbers(X, adapter, known), adapter, known, path)
+
+
+def _codes_as_numbers(
+    X: pd.DataFrame, adapter: Adapter, known: dict[Any, list[Any]]
+) -> pd.DataFrame:
+    """Codes such as 008.45 are read as text. A model that refuses them so knows them as numbers."""
+    texts = [name for name in X if name not in known and X[name].dtype.kind == "O"]
+    numbers = {name: pd.to_numeric(X[name], errors="coerce") for name in texts}
+    codes = {name: found for name, found in numbers.items() if found.count() == X[name].count()}
+    if not codes or _scores(adapter, X) is not None:
+        return X
+    other = X.assign(**codes)
+    return X if _scores(adapter, other) is None else other
 
 
 def _against_pandas(
