@@ -85,7 +85,7 @@ def test_every_way_in_hands_over_the_users_own_table(container):
     assert case.scores[:, 1].tolist() == np.delete(scores[:160], 5).tolist()
     assert case.context.rival.score.tolist() == case.scores[:, 1].tolist()
     report = audit(table[:160], "y", model=model, train=table[160:])
-    assert "could not be made" not in repr(report)
+    assert "A step failed" not in repr(report)
     data = report.to_dict()
     assert max(data["importance"], key=data["importance"].get) == "level"
     assert max(data["shap"]["mean_size"], key=data["shap"]["mean_size"].get) == "level"
