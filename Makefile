@@ -4,6 +4,19 @@ READY := .venv/.installed
 TESTABLE := .venv/.testable
 PYTEST := $(BIN)/pytest -n 2 --dist loadscope
 
+# On Linux, xgboost and its GPU library are a download of over 300 MB. The small build is the same
+# code without them. The two builds share their files, so a venv that has the large one keeps it.
+SMALL_BUILD := s/^xgboost==/xgboost-cpu==/; /^nvidia-/d
+
+# Put the lock and the course in the venv $(1), which is made if need be. Nothing is compiled.
+define install
+test -x $(1)/bin/pip || { $(PYTHON) tools/check_python.py && $(PYTHON) -m venv $(1); }
+if [ "$$(uname)" = Linux ] && ! $(1)/bin/python -m pip show -q xgboost 2>/dev/null; \
+	then sed '$(SMALL_BUILD)' requirements.txt; else cat requirements.txt; fi >$(1)/lock.txt
+$(1)/bin/python -m pip install --only-binary :all: -r $(1)/lock.txt
+$(1)/bin/python -m pip install --no-deps -e .
+endef
+
 .PHONY: start test setup lint test-outputs notebooks translations site test-site test-firefox answers kit bench lock
 
 start: $(READY)  ## Open the course in JupyterLab
@@ -47,24 +60,21 @@ kit: $(READY)  ## Build the trainer's slides, handout and answer key into build/
 	COURSE_OFFLINE=1 $(BIN)/python -m tools.kit $(ARGS)
 
 bench:  ## Time the helpers and the lessons; the rival libraries go in a venv of their own
-	test -x .venv-bench/bin/pip || $(PYTHON) -m venv .venv-bench
-	.venv-bench/bin/pip install -q -r requirements.txt -r benchmarks/requirements.txt -e .
+	$(call install,.venv-bench)
+	.venv-bench/bin/pip install -q -c requirements.txt -r benchmarks/requirements.txt
 	.venv-bench/bin/python -m benchmarks $(ARGS)
 
-lock:  ## Update the lock after a change to pyproject.toml (needs uv)
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --fork-strategy fewest \
-		--no-annotate --custom-compile-command "make lock" --quiet -o requirements.txt
+lock:  ## Update the lock after a change to pyproject.toml (needs uv); ARGS=--upgrade for new releases
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-annotate --custom-compile-command "make lock" --quiet -o requirements.txt $(ARGS)
 	uv pip compile pyproject.toml --extra test -c requirements.txt --universal --python-version 3.11 \
-		--fork-strategy fewest --no-annotate --no-header --quiet | grep -vxFf requirements.txt >tests/requirements.txt
+		--no-annotate --no-header --quiet | grep -vxFf requirements.txt >tests/requirements.txt
 	$(PYTHON) tools/binder.py
 
-$(READY): requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "The course needs Python 3.11 or newer. Name one: make PYTHON=python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install -r requirements.txt
-	$(BIN)/python -m pip install --no-deps -e .
+$(READY): requirements.txt pyproject.toml helpers/_core/version.py
+	$(call install,.venv)
 	touch $@
 
 $(TESTABLE): $(READY) tests/requirements.txt
-	$(BIN)/python -m pip install -c requirements.txt -r tests/requirements.txt
+	$(BIN)/python -m pip install --only-binary :all: -c requirements.txt -r tests/requirements.txt
 	touch $@

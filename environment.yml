@@ -1,4 +1,4 @@
-# conda supplies Python; the packages come from the lock, as with `make setup`.
+# conda supplies Python; the packages come from the lock.
 name: evaluate-and-explain
 channels:
   - conda-forge

@@ -6,7 +6,6 @@ dependencies:
   - pip
   - pip:
       - babel==2.19.0
-      - beautifulsoup4==4.15.0
       - jinja2==3.1.6
       - joblib==1.6.0
       - llvmlite==0.45.1 ; platform_machine == 'x86_64' and sys_platform == 'darwin'
@@ -16,17 +15,21 @@ dependencies:
       - numba==0.62.1 ; platform_machine == 'x86_64' and sys_platform == 'darwin'
       - numba==0.68.1 ; platform_machine != 'x86_64' or sys_platform != 'darwin'
       - numpy==2.3.5 ; platform_machine == 'x86_64' and sys_platform == 'darwin'
-      - numpy==2.4.6 ; platform_machine != 'x86_64' or sys_platform != 'darwin'
+      - numpy==2.4.6 ; python_full_version < '3.12' and (platform_machine != 'x86_64' or sys_platform != 'darwin')
+      - numpy==2.5.5 ; python_full_version >= '3.12' and (platform_machine != 'x86_64' or sys_platform != 'darwin')
       - pandas==3.1.2
       - platformdirs==4.16.0
       - pyarrow==27.0.0
       - python-calamine==0.12.0
       - requests==2.34.2
-      - scikit-learn==1.9.1
-      - scipy==1.17.1
+      - scikit-learn==1.9.1 ; python_full_version < '3.12'
+      - scikit-learn==1.10.0 ; python_full_version >= '3.12'
+      - scipy==1.17.1 ; python_full_version < '3.12'
+      - scipy==1.18.1 ; python_full_version >= '3.12'
       - seaborn==0.13.2
-      - shap==0.51.0 ; python_full_version < '3.14'
-      - shap==0.54.1 ; python_full_version >= '3.14'
+      - shap==0.51.0 ; python_full_version < '3.12'
+      - shap==0.54.1 ; python_full_version >= '3.12'
       - tqdm==4.70.2
-      - xgboost==3.2.0 ; sys_platform == 'darwin'
-      - xgboost-cpu==3.2.0 ; sys_platform != 'darwin'
+      - webencodings==0.6.1
+      - xgboost-cpu==3.2.0 ; python_full_version < '3.12'
+      - xgboost-cpu==3.4.1 ; python_full_version >= '3.12'

@@ -2,6 +2,7 @@
 
 Binder installs it on top of an image that has its own Jupyter, whose parts pin one another. So the
 file names only the course's own libraries, and pip keeps whatever else the image has.
+To keep the image small, it takes the build of xgboost that has no GPU code.
 """
 
 import re
@@ -30,7 +31,8 @@ def environment() -> str:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     wanted = set(map(_name, project["dependencies"])) - FROM_THE_IMAGE
     lines = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
-    return HEAD + "".join(f"      - {line}\n" for line in lines if _name(line) in wanted)
+    pins = [line.replace("xgboost==", "xgboost-cpu==") for line in lines if _name(line) in wanted]
+    return HEAD + "".join(f"      - {pin}\n" for pin in pins)
 
 
 if __name__ == "__main__":

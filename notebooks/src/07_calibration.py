@@ -130,12 +130,15 @@ plt.show()
 # ranges, called **bins**: 0 to 0.1, then 0.1 to 0.2, and so on. Each bin gives one point. Its position
 # from left to right is the mean score in the bin, and its height is the share who left.
 #
-# scikit-learn's `CalibrationDisplay` draws this from the labels and the scores.
+# scikit-learn's `CalibrationDisplay` draws this from the labels and the scores. With
+# `strategy="uniform"`, its bins all have the same width, like ours.
 
 # %% alt="scikit-learn's reliability diagram of our model. Its points stay near the diagonal."
 from sklearn.calibration import CalibrationDisplay
 
-diagram = CalibrationDisplay.from_predictions(y_valid, our_scores, n_bins=10, name="our model")
+diagram = CalibrationDisplay.from_predictions(
+    y_valid, our_scores, n_bins=10, strategy="uniform", name="our model"
+)
 diagram.ax_.set(title="Our model stays near the diagonal", xlabel="Mean score in the bin")
 diagram.ax_.set_ylabel("Share who left")
 plt.show()
