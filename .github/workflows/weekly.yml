@@ -18,9 +18,12 @@ jobs:
         include:
           - { route: installed, python: "3.11" }
           - { route: oldest, python: "3.13" }
+          - { route: floors, python: "3.11" }
+          - { route: beside, python: "3.11" }
           - { route: wheels, python: "3.11" }
           - { route: lock, python: "3.13" }
-          - { route: newest, python: "3.12" }
+          - { route: lock, python: "3.15" }
+          - { route: newest, python: "3.13" }
           - { route: conda, python: "3.11" }
           - { route: binder, python: "3.11" }
           - { route: dockerfile, python: "3.11" }
