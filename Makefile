@@ -68,7 +68,8 @@ lock:  ## Update the lock after a change to pyproject.toml (needs uv); ARGS=--up
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
 		--no-annotate --custom-compile-command "make lock" --quiet -o requirements.txt $(ARGS)
 	uv pip compile pyproject.toml --extra test -c requirements.txt --universal --python-version 3.11 \
-		--no-annotate --no-header --quiet | grep -vxFf requirements.txt >tests/requirements.txt
+		--no-annotate --no-header --quiet | \
+		awk -F== 'NR == FNR { locked[$$1]; next } !($$1 in locked)' requirements.txt - >tests/requirements.txt
 	$(PYTHON) tools/binder.py
 
 $(READY): requirements.txt pyproject.toml helpers/_core/version.py

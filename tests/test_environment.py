@@ -1,6 +1,7 @@
 """One lock feeds make, conda and Binder; CI and the hub are set up as the docs say."""
 
 import os
+import re
 import runpy
 import shutil
 import subprocess
@@ -10,24 +11,30 @@ import tomllib
 import pytest
 import yaml
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from traitlets.config import Config
 
+from tools import check_python
 from tools.binder import ROOT, environment
 
 LOCK = (ROOT / "requirements.txt").read_text()
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 EXTRAS = PROJECT["optional-dependencies"]
 MACHINES = [("linux", "x86_64"), ("win32", "AMD64"), ("darwin", "x86_64"), ("darwin", "arm64")]
+PYTHONS = [
+    f"3.{minor}" for minor in range(30) if f"3.{minor}" in SpecifierSet(PROJECT["requires-python"])
+]
 
 
 def required(lines, system, processor, python):
     """The requirements among these lines that hold on such a machine."""
-    facts = {"sys_platform": system, "platform_machine": processor, "python_full_version": python}
+    facts = {"sys_platform": system, "platform_machine": processor}
+    facts |= {"python_version": python, "python_full_version": f"{python}.0"}
     found = [Requirement(line) for line in lines if not line.startswith("#")]
     return [each for each in found if not each.marker or each.marker.evaluate(facts)]
 
 
-@pytest.mark.parametrize("python", ["3.11.0", "3.13.0"])
+@pytest.mark.parametrize("python", PYTHONS)
 @pytest.mark.parametrize("machine", MACHINES, ids="-".join)
 def test_the_lock_satisfies_the_package_and_names_no_address(machine, python):
     both = LOCK + (ROOT / "tests/requirements.txt").read_text()
@@ -41,12 +48,42 @@ def test_the_lock_satisfies_the_package_and_names_no_address(machine, python):
     assert "://" not in both
 
 
-def test_colab_satisfies_the_package_but_for_two_libraries_that_it_lacks():
-    lines = (ROOT / ".ci/colab.txt").read_text().splitlines()
+def test_later_pythons_are_not_held_back_to_the_libraries_of_the_first():
+    first, last = (
+        {pin.name: pin.specifier for pin in required(LOCK.splitlines(), "linux", "x86_64", python)}
+        for python in (PYTHONS[0], PYTHONS[-1])
+    )
+    assert all(first[name] != last[name] for name in ("numpy", "scipy", "scikit-learn"))
+
+
+def test_the_lock_and_the_package_name_the_same_build_of_xgboost():
+    for lines in (LOCK.splitlines(), PROJECT["dependencies"]):
+        assert {Requirement(line).name for line in lines if "xgboost" in line} == {"xgboost"}
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/setup.md", "docs/site/install.md"])
+def test_the_manual_admits_the_same_pythons_as_the_package(page):
+    ranges = re.findall(r"Python (3\.\d+) (?:to|or) (\S*\w)", (ROOT / page).read_text("utf-8"))
+    assert set(ranges) == {(PYTHONS[0], PYTHONS[-1])}
+
+
+@pytest.mark.parametrize("minor", range(8, 20))
+@pytest.mark.parametrize("machine", MACHINES, ids="-".join)
+def test_make_admits_the_same_pythons_as_the_package_but_on_an_intel_mac(machine, minor):
+    admitted = ["3.11", "3.12", "3.13"] if machine == ("darwin", "x86_64") else PYTHONS
+    if f"3.{minor}" in admitted:
+        check_python.check((3, minor), *machine)
+    else:
+        with pytest.raises(SystemExit, match=f"3.11 to {admitted[-1]}, and this is 3.{minor}"):
+            check_python.check((3, minor), *machine)
+
+
+def test_colab_satisfies_the_package_but_for_one_library_that_it_lacks():
+    lines = (ROOT / ".ci/colab.txt").read_text().replace("xgboost-cpu", "xgboost").splitlines()
     colab = dict(line.split("==") for line in lines if not line.startswith("#"))
-    needs = required(PROJECT["dependencies"], "linux", "x86_64", "3.13.0")
+    needs = required(PROJECT["dependencies"], "linux", "x86_64", "3.13")
     assert [r for r in needs if r.name in colab and colab[r.name] not in r.specifier] == []
-    assert {r.name for r in needs} - set(colab) == {"jupyterlab", "python-calamine"}
+    assert {r.name for r in needs} - set(colab) == {"python-calamine"}
 
 
 def test_conda_and_binder_follow_the_lock():
@@ -55,7 +92,7 @@ def test_conda_and_binder_follow_the_lock():
     *binder, added = yaml.safe_load(environment())["dependencies"]
     assert conda == binder == ["python=3.11", "pip"]
     assert pip == {"pip": ["-r requirements.txt", "-e ."]}
-    assert all(pin in LOCK.splitlines() for pin in added["pip"])
+    assert all(pin.replace("xgboost-cpu", "xgboost") in LOCK.splitlines() for pin in added["pip"])
     assert not [pin for pin in added["pip"] if pin.startswith(("jupyter", "notebook", "ipy"))]
 
 
@@ -71,6 +108,33 @@ def stand_in(path, body=""):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(f"#!/bin/sh\n{body}\n")
     path.chmod(0o755)
+
+
+@needs_bash
+@pytest.mark.parametrize(
+    ("system", "has_the_large_build", "build"),
+    [("Linux", False, "xgboost-cpu"), ("Linux", True, "xgboost"), ("Darwin", False, "xgboost")],
+)
+def test_make_never_puts_one_build_of_xgboost_on_the_other(
+    tmp_path, system, has_the_large_build, build
+):
+    for name in ("Makefile", "requirements.txt", "pyproject.toml", "helpers/_core/version.py"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, tmp_path / name)
+    show = 0 if has_the_large_build else 1
+    stand_in(tmp_path / ".venv/bin/python", f'[ "$3" != show ] || exit {show}; echo "$@" >>asked')
+    stand_in(tmp_path / ".venv/bin/pip")
+    stand_in(tmp_path / "bin/uname", f"echo {system}")
+    env = os.environ | {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}", "MAKEFLAGS": ""}
+    subprocess.run(["make", "setup"], cwd=tmp_path, env=env, check=True, capture_output=True)
+
+    assert (tmp_path / "asked").read_text().splitlines() == [
+        "-m pip install --only-binary :all: -r .venv/lock.txt",
+        "-m pip install --no-deps -e .",
+    ]
+    installed = (tmp_path / ".venv/lock.txt").read_text()
+    assert set(re.findall(r"^xgboost[\w-]*", installed, re.MULTILINE)) == {build}
+    assert ("nvidia" in installed) == (build == "xgboost")
 
 
 @needs_bash

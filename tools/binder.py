@@ -10,7 +10,7 @@ import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-FROM_THE_IMAGE = {"ipython", "ipywidgets", "jupyterlab"}
+FROM_THE_IMAGE = {"ipython", "ipywidgets"}
 HEAD = """\
 # Written by `make lock` from requirements.txt. Jupyter comes with repo2docker's base image.
 channels:

@@ -1,8 +1,8 @@
 """Build the package with hatchling, and keep pip from replacing a user's own libraries.
 
-A list of dependencies cannot say "either build of xgboost", or "JupyterLab, unless there is another
-Jupyter". But before pip installs from a folder or a git address, it asks this module what the
-package needs. The answer is the list in pyproject.toml, fitted to the environment that pip runs in.
+A list of dependencies cannot say "either build of xgboost", or "JupyterLab, if there is no Jupyter
+yet". But before pip installs from a folder or a git address, it asks this module what the package
+needs. The answer is the list in pyproject.toml, fitted to the environment that pip runs in.
 
 A wheel may be taken anywhere, so it always carries the list as it is written.
 """
@@ -51,9 +51,9 @@ def fit_dependencies(dependencies: list[str], installed: dict[str, str]) -> list
             if need.name == "xgboost":
                 need.name = "xgboost-cpu"
 
-    # The parts of Jupyter pin one another, so adding JupyterLab would move some of them.
-    if "jupyter-client" in installed:
-        needs = [need for need in needs if need.name != "jupyterlab"]
+    # The parts of Jupyter pin one another, so adding JupyterLab to some would move them.
+    if "jupyter-client" not in installed:
+        needs.append(Requirement("jupyterlab"))
 
     too_old = [
         f"It needs {need.name}{need.specifier}, and this environment has {installed[need.name]}."
