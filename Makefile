@@ -65,7 +65,7 @@ bench:  ## Time the helpers and the lessons; the rival libraries go in a venv of
 	.venv-bench/bin/python -m benchmarks $(ARGS)
 
 lock:  ## Update the lock after a change to pyproject.toml (needs uv); ARGS=--upgrade for new releases
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --extra dev -c tools/lock_limits.txt --universal --python-version 3.11 \
 		--no-annotate --custom-compile-command "make lock" --quiet -o requirements.txt $(ARGS)
 	uv pip compile pyproject.toml --extra test -c requirements.txt --universal --python-version 3.11 \
 		--no-annotate --no-header --quiet | \

@@ -31,7 +31,7 @@ def pytest_runtest_call(item):
         if output.get("name") == "stderr":
             pytest.fail(f"The cell warns: {output['text']}", pytrace=False)
         if claims([output]) == ["fails"]:
-            pytest.fail(output["text/plain"], pytrace=False)
+            pytest.fail(output["data"]["text/plain"], pytrace=False)
     if lacks_pytorch:
         pytest.skip("PyTorch is not installed.")
     assert len(claims(outputs)) == len(claims(item.cell.outputs))

@@ -54,7 +54,7 @@ def in_wheel(path):
     ("libraries", "asked"),
     [
         ([], {"xgboost", "jupyterlab"}),
-        (["xgboost==3.1.0"], {"xgboost", "jupyterlab"}),
+        (["xgboost==3.2.0"], {"xgboost", "jupyterlab"}),
         (["xgboost-cpu==3.2.0"], {"xgboost-cpu", "jupyterlab"}),
         (["xgboost==3.5.0", "xgboost-cpu==3.2.0"], {"xgboost", "jupyterlab"}),
         (["notebook==6.5.7", "jupyter_client==7.4.9"], {"xgboost"}),
