@@ -11,6 +11,7 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 import helpers
+from helpers._core.version import VERSION
 from helpers.exercises import exercises_of
 from helpers.lessons import LESSONS, SELF_TESTS
 from tools.npm import packaged
@@ -89,7 +90,8 @@ def test_a_lesson_has_its_help_and_asks_for_nothing_that_needs_a_kernel(lesson):
 def test_the_wheel_on_offer_starts_the_course(tmp_path):
     page = parsed(SITE / "install.html")
     wheel, lock = (SITE / link["href"] for link in page.article("a", download=True))
-    assert page.article.text.count(f"pip install -c {lock.name} {wheel.name}") == 2
+    assert wheel.name == f"evaluate_and_explain-{VERSION}-py3-none-any.whl"
+    assert page.article.text.count(f"pip install -c {lock.name} {wheel.name} jupyterlab") == 2
     pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--no-index", "--target", "."]
     subprocess.run([*pip, wheel], cwd=tmp_path, check=True)
     start = (
