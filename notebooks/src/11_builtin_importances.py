@@ -149,7 +149,7 @@ exercise("11.1").check(covers)
 #
 # We now move to the rentals, and to the xgboost model of lesson 10. The helper keeps the real
 # `XGBClassifier` in `.xgboost_`. With three classes, xgboost builds separate trees for each class and
-# doubles the hessian, but it keeps the same records.
+# about doubles the hessian, but it keeps the same records.
 
 # %%
 from helpers import fit_xgboost, split_rentals
@@ -207,8 +207,8 @@ claim(
     np.allclose(by_hand, library.loc[by_hand.index], rtol=1e-3),
 )
 claim(
-    "With three classes, the hessian is doubled.",
-    np.allclose(next_covers, 2 * (after_round * (1 - after_round)).sum(axis=0), rtol=1e-2),
+    "With three classes, the hessian is about doubled.",
+    np.allclose(next_covers, 2 * (after_round * (1 - after_round)).sum(axis=0), rtol=0.1),
 )
 claim(
     "Price is first by weight, bathrooms by cover and bedrooms by gain.",

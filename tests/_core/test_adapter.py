@@ -26,9 +26,17 @@ from helpers import explain, permutation_importances
 from helpers._core.adapter import Adapter, ColumnOrderWarning, Meeting
 
 catboost, lightgbm, polars = map(pytest.importorskip, ["catboost", "lightgbm", "polars"])
-samplers = pytest.importorskip("imblearn.under_sampling")
-with_samplers = pytest.importorskip("imblearn.pipeline").make_pipeline
-BalancedForest = pytest.importorskip("imblearn.ensemble").BalancedRandomForestClassifier
+
+
+def balanced_pipeline():
+    pytest.importorskip("imblearn")
+    from imblearn.ensemble import BalancedRandomForestClassifier
+    from imblearn.pipeline import make_pipeline as with_samplers
+    from imblearn.under_sampling import RandomUnderSampler
+
+    forest = BalancedRandomForestClassifier(3, max_depth=3, random_state=0)
+    return with_samplers(RandomUnderSampler(random_state=0), forest)
+
 
 NAMES = ["monthly fee", "age", "idle"]
 QUIET_CAT = {"verbose": 0, "allow_writing_files": False, "thread_count": 1}
@@ -40,9 +48,7 @@ MODELS = {
         n_estimators=3, min_child_samples=5, verbose=-1, n_jobs=1
     ),
     "catboost": lambda: catboost.CatBoostClassifier(iterations=3, depth=2, **QUIET_CAT),
-    "imblearn": lambda: with_samplers(
-        samplers.RandomUnderSampler(random_state=0), BalancedForest(3, max_depth=3, random_state=0)
-    ),
+    "imblearn": balanced_pipeline,
 }
 TABLES = {
     "pandas": lambda cells: pd.DataFrame(cells, columns=NAMES),

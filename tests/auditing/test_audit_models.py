@@ -4,9 +4,6 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from catboost import CatBoostClassifier
-from imblearn.over_sampling import SMOTE
-from imblearn.pipeline import make_pipeline as with_samplers
 from lightgbm import LGBMClassifier
 from scipy import sparse
 from sklearn.compose import make_column_transformer
@@ -56,19 +53,27 @@ def test_a_threshold_inside_a_wrapper_gives_the_matrix_of_predict(table, model):
     assert (gather(make_case(table, "y", model=model), None).scores.matrix == expected).all()
 
 
+def with_smote():
+    sampler = pytest.importorskip("imblearn.over_sampling").SMOTE(random_state=0)
+    return pytest.importorskip("imblearn.pipeline").make_pipeline(sampler, LogisticRegression())
+
+
 @pytest.mark.parametrize("as_table", [pd.DataFrame, pl.from_pandas])
 @pytest.mark.parametrize(
-    "model",
+    "make_model",
     [
-        LGBMClassifier(n_estimators=10, verbose=-1, n_jobs=1),
-        CatBoostClassifier(iterations=10, verbose=0, allow_writing_files=False, thread_count=1),
-        XGBClassifier(booster="gblinear", n_estimators=10),
-        XGBClassifier(multi_strategy="multi_output_tree", n_estimators=5),
-        with_samplers(SMOTE(random_state=0), LogisticRegression()),
+        lambda: LGBMClassifier(n_estimators=10, verbose=-1, n_jobs=1),
+        lambda: pytest.importorskip("catboost").CatBoostClassifier(
+            iterations=10, verbose=0, allow_writing_files=False, thread_count=1
+        ),
+        lambda: XGBClassifier(booster="gblinear", n_estimators=10),
+        lambda: XGBClassifier(multi_strategy="multi_output_tree", n_estimators=5),
+        with_smote,
     ],
     ids=["lightgbm", "catboost", "gblinear", "multi_output_tree", "smote"],
 )
-def test_other_libraries_are_audited_under_the_users_names(table, model, as_table):
+def test_other_libraries_are_audited_under_the_users_names(table, make_model, as_table):
+    model = make_model()
     if isinstance(model, LGBMClassifier) and as_table is not pd.DataFrame:
         pytest.importorskip("lightgbm", "4.7")  # earlier ones refuse a polars name with a space
     X = table.drop(columns="y")
