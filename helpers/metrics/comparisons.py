@@ -7,13 +7,22 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from helpers._core.checks import error_costs, finite_numbers, is_positive, same_rows, whole_number
+from helpers._core.checks import (
+    error_costs,
+    finite_numbers,
+    is_positive,
+    reaches,
+    same_rows,
+    whole_number,
+)
 from helpers._core.language import refusal
 from helpers.metrics.areas import AREAS, row_effects
 from helpers.metrics.intervals import Measure, group_numbers, warn_if_few
 from helpers.metrics.resampling import unit_bootstrap
+from helpers.metrics.thresholds import cell_metrics
 
 _MOST_COLUMNS = 2_000  # more than for one model, since two can differ by very little
+_FEW_DIFFERING = 30
 
 
 def compare_scores(
@@ -32,7 +41,8 @@ def compare_scores(
 
     `value` is that difference, and `low` and `high` its 95% interval from a paired bootstrap. The
     columns `first` and `second` hold each model's own metrics. `threshold` can be a pair, one for
-    each model. Where the two models differ on only a handful of rows, the interval is too narrow.
+    each model. Where the two models decide otherwise on under 30 rows, a bootstrap is too sure of
+    itself, so each end for a metric of decisions moves out by the effect of one more such row.
 
     Values are exact. Large samples take the two shortcuts of `metric_intervals`, and over 5,000
     rows are drawn in lots too. That matters much less than the seed does, except for the areas of
@@ -72,8 +82,24 @@ def compare_scores(
     covered = np.vstack([gain, ends(None), *([] if units is None else ends(units))])
     method = "paired bootstrap" if units is None else "paired group bootstrap"
     low, high = np.fmin.reduce(covered), np.fmax.reduce(covered)
+    n_differing = np.count_nonzero(np.not_equal(*map(reaches, scorings, thresholds)))
+    if 0 < n_differing < _FEW_DIFFERING:
+        step = _effect_of_one_decision(b, prices).reindex(gain.index, fill_value=0).to_numpy()
+        low, high = low - step, high + step
     table = pd.DataFrame({"value": gain, "low": low, "high": high, "method": method, **own})
     return table.drop(index="positive_rate").rename_axis("metric")
+
+
+def _effect_of_one_decision(measure: Measure, costs: dict[str, float] | None) -> pd.Series:
+    """The most that each metric moves when one row's decision is reversed."""
+    cells = np.array(measure.cells(*measure.tally.so_far))  # TP, FP, FN and TN
+    flags = np.array([[1, 0, -1, 0], [0, 1, 0, -1]])  # one more positive, or negative, is flagged
+    moved = cells + np.vstack([flags, -flags])
+    after = pd.DataFrame(cell_metrics(*moved[(moved >= 0).all(axis=1)].T))
+    effects = (after - pd.Series(measure.values)[after.columns]).abs().max().fillna(0)
+    if costs:
+        effects["cost"] = max(costs.values()) / cells.sum()
+    return effects
 
 
 def _lost_by_pooling(measure: Measure) -> NDArray:

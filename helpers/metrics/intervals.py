@@ -24,6 +24,7 @@ from helpers.metrics.thresholds import cell_metrics
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many standard deviations
 _TOO_FEW_ROWS = 10  # in a class: under this, warn
 _TOO_FEW_GROUPS = 10
+LEAST_GROUPS = 5  # with three, a "95%" interval holds the truth only about 80% of the time
 _ENOUGH_ROWS = 50  # in each class, for the plain bootstrap
 _ENOUGH_CASES = 5  # of each outcome, likewise
 
@@ -93,7 +94,7 @@ def metric_intervals(
 
     `costs={"fp": 1, "fn": 4}` adds `cost`, the mean cost of the errors per row. The model is taken
     to be fixed, and the rows or groups to be independent. With under 10 rows in a class, or under
-    10 groups, a warning says that the intervals are rough.
+    10 groups, a warning says that the intervals are rough. Under 5 groups are refused.
 
     Values are exact. A large sample is resampled in about 400 pools of close scores, which moves
     an end for the two areas by under 1% of the interval's width. Over 5,000 groups are drawn in
@@ -200,8 +201,13 @@ def group_numbers(groups: ArrayLike | None, y_true: ArrayLike) -> NDArray[np.int
         raise refusal("groups must hold each row's group, such as X[{name!r}].", name=groups)
     numbers, names = pd.factorize(one_column(groups, "groups"))
     same_rows(y_true=y_true, groups=groups)
-    if len(names) < 2:
-        raise refusal("All the rows are in one group, and an interval needs several.")
+    if len(names) < LEAST_GROUPS:
+        raise refusal(
+            "An interval needs {least} groups or more, and these rows have {n}. To compare so few "
+            "groups, take them as segments.",
+            least=LEAST_GROUPS,
+            n=len(names),
+        )
     if len(names) < _TOO_FEW_GROUPS:
         text = _(
             "There are only {n} groups, so the intervals are only a rough guide.", n=len(names)

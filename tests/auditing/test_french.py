@@ -44,7 +44,7 @@ def folder(tmp_path_factory, table):
     table.to_excel(folder / "clients.xlsx", index=False)
     (folder / "windows.csv").write_bytes("a;é\n1;2\n".encode("cp1252"))
     (folder / "vide.csv").write_text("a;b\n")
-    (folder / "ambigu.csv").write_text("y;s\noui;1,234\nnon;2,345\n")
+    (folder / "ambigu.csv").write_text("Résilié;s\noui;1,234\nnon;2,345\n", "utf-8")
     return folder
 
 
@@ -103,7 +103,7 @@ def test_the_numbers_depend_on_neither_the_language_nor_the_format(run, folder, 
     [
         ("absent.csv", "n’existe pas"),
         ("vide.csv", "aucune ligne de données"),
-        ("ambigu.csv --target y", "séparateur de milliers"),
+        ("ambigu.csv", "séparateur de milliers"),
         ("clients.csv --score Région", "doit contenir des nombres, et non «"),
         ("clients.csv --score Score", r"Colonne «\sScore\s» inconnue"),
         ("clients.csv --score Probabilité --positive peut-être", r"«\snon\s», «\soui\s»"),

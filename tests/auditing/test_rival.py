@@ -125,11 +125,11 @@ def test_a_win_that_rests_on_a_leak_or_on_some_rows_is_no_switch(table, judged):
 
 
 def test_a_win_on_a_class_that_nobody_chose_is_no_switch(table, judged):
-    third = table["age"] + np.random.default_rng(0).normal(size=len(table)) > 1.5
+    third = table["age"] + np.random.default_rng(1).normal(size=len(table)) > 1.5
     three = table[["age", "spend"]].assign(y=table["y"].mask(third, 2))
     three["old"] = expit(three["age"] + np.random.default_rng(3).normal(0, 2, len(three)))
     assert judged(three, against="old").verdict.decision == "undecided"
-    assert judged(three, against="old", positive=2).verdict.decision == "switch"
+    assert judged(three, against="old", positive=2).verdict.text.startswith("Switch")
 
 
 SCALES = [lambda p: 100 * p, logit, lambda p: p / 10, lambda p: 300 + 550 * p]

@@ -126,7 +126,7 @@ Y, P = pd.Series([0, 1] * 20), pd.Series(np.linspace(0, 1, 40))
     ("call", "message"),
     [
         (lambda: metric_intervals(Y, P, groups="day"), "each row's group"),
-        (lambda: metric_intervals(Y, P, groups=[1] * 40), "one group"),
+        (lambda: metric_intervals(Y, P, groups=[1] * 40), "5 groups or more"),
         (lambda: metric_intervals(Y, P, groups=[1, None] * 20), "groups has 20 missing"),
         (lambda: metric_intervals(Y, P, groups=range(30)), "Unequal lengths"),
         (lambda: metric_intervals(Y, P, costs={"fn": 4}), "'fp'"),
@@ -145,3 +145,13 @@ def test_rows_in_another_order_are_refused():
     for call in (compare_scores, segment_table):
         with pytest.raises(ValueError, match="different order"):
             call(Y, P, P.round()[::-1])
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(4, 0), (5, 0), (8, 0), (8, 2), (9, 3), (18, 3)])
+def test_a_handful_of_other_decisions_is_clear_only_if_the_exact_test_says_so(wins, losses):
+    y = np.arange(400) % 2 == 0
+    first, second = y ^ (np.arange(400) < wins), y ^ (np.arange(400) >= 400 - losses)
+    table = compare_scores(y, first, second, costs={"fp": 1, "fn": 1})
+    clear = stats.binomtest(wins, wins + losses).pvalue < 0.05
+    assert (table.loc["accuracy", "low"] > 1e-12) == clear
+    assert (table.loc["cost", "high"] < -1e-12) == clear

@@ -18,6 +18,7 @@ from helpers.auditing.inputs.labels import find_column
 from helpers.auditing.inputs.loading import Loaded, load_for
 from helpers.auditing.inputs.times import as_times, holds_dates
 from helpers.auditing.tables import fold
+from helpers.metrics.intervals import LEAST_GROUPS
 
 _MOST_SEGMENTED = 20  # columns
 LEAST_DAYS = 20  # to resample days that the user has not asked for
@@ -82,6 +83,14 @@ def with_context(
     groups = _resampled(asked, rows, time)
     notes = [] if groups is None else [resampling_note(groups)]
     cautions = []
+    if time is not None and groups is None:
+        cautions.append(
+            _(
+                "{name!r} has under {n} days or values, so the intervals hold for those alone.",
+                name=time.name,
+                n=LEAST_GROUPS,
+            )
+        )
     if train is not None:
         cautions += _overlaps(asked, rows, train.table)
     elif case.kind == "table" and asked.time is not None:
@@ -111,8 +120,8 @@ def days_of(time: pd.Series) -> pd.Series:
 
 
 def groups_among(groups: pd.Series | None, rows: NDArray[np.bool_] | slice) -> pd.Series | None:
-    """The groups of some rows, unless those rows are all in one."""
-    if groups is None or groups[rows].nunique() < 2:
+    """The groups of some rows, unless they are too few to resample."""
+    if groups is None or groups[rows].nunique() < LEAST_GROUPS:
         return None
     return groups[rows]
 
