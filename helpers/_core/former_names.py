@@ -3,7 +3,7 @@
 import importlib
 import sys
 from importlib.machinery import ModuleSpec
-from typing import Any
+from types import ModuleType
 
 _NOW_IN = {
     "data": "datasets download models named_xgboost simulation",
@@ -25,13 +25,13 @@ _MOVED = {
 class FormerNames:
     """A finder and loader for `sys.meta_path`."""
 
-    def find_spec(self: Any, name: str, *_: Any) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in _MOVED else None
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name in _MOVED else None  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
-    def exec_module(self, module: Any) -> None:
+    def exec_module(self, module: ModuleType) -> None:
         sys.modules[module.__name__] = importlib.import_module(_MOVED[module.__name__])
 
 

@@ -15,7 +15,6 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-import matplotlib
 from babel import Locale
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
@@ -45,6 +44,14 @@ def set_language(language: str) -> None:
 
     >>> set_language("en")
     """
+    import matplotlib
+
+    _choose_words(language)
+    others = [hook for hook in matplotlib.rcParams["figure.hooks"] if hook != _FIGURE_HOOK]
+    matplotlib.rcParams["figure.hooks"] = others + [_FIGURE_HOOK] * (_code != ENGLISH)
+
+
+def _choose_words(language: str) -> None:
     global _code, _translations
     code = str(language).lower()
     if code not in languages():
@@ -54,8 +61,6 @@ def set_language(language: str) -> None:
             languages=", ".join(languages()),
         )
     _code, _translations = code, _catalogues(LOCALES / code, "*.po")
-    others = [hook for hook in matplotlib.rcParams["figure.hooks"] if hook != _FIGURE_HOOK]
-    matplotlib.rcParams["figure.hooks"] = others + [_FIGURE_HOOK] * (code != ENGLISH)
 
 
 @contextmanager
@@ -67,6 +72,17 @@ def in_language(language: str) -> Iterator[None]:
         yield
     finally:
         set_language(before)
+
+
+@contextmanager
+def words_in(language: str) -> Iterator[None]:
+    """The same for sentences alone, and not for pyplot's figures, so matplotlib is not loaded."""
+    before = _code
+    _choose_words(language)
+    try:
+        yield
+    finally:
+        _choose_words(before)
 
 
 def language_code() -> str:

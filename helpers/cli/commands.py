@@ -1,23 +1,17 @@
-"""`course start`, `reset`, `data` and `progress`."""
+"""`course start`, `reset`, `data` and `progress`.
+
+Each imports its libraries when it runs, so that `course --help` waits for none of them.
+"""
 
 import argparse
-import os
-import sys
-import sysconfig
 from pathlib import Path
 
 from helpers._core.files import cause_of
 from helpers._core.language import ENGLISH, _, refusal
-from helpers._core.paths import JUPYTER_CONFIG
 from helpers.cli import workspace
-from helpers.cli.class_table import class_report, class_rows
 from helpers.cli.editions import edition_of, editions_in, only
-from helpers.cli.learners import common_language, find_learners
-from helpers.cli.progress import progress_report
-from helpers.cli.spreadsheet import write_csv
-from helpers.data.datasets import rentals_are_real
-from helpers.data.download import download_rentals, offline
-from helpers.lessons import LESSONS
+
+_LAST_PORT = 65535
 
 
 def usual_language(chosen: Path | None = None) -> str:
@@ -29,6 +23,8 @@ def usual_language(chosen: Path | None = None) -> str:
 def folder_language(options: argparse.Namespace) -> str:
     """The language of a command without --lang: that of the learner's lessons."""
     if options.run is show_progress:
+        from helpers.cli.learners import common_language
+
         return common_language(options.folders or [workspace.default_folder()])
     if options.run is start:
         return edition_of(workspace.chosen_folder(options.folder)) or ENGLISH
@@ -36,6 +32,15 @@ def folder_language(options: argparse.Namespace) -> str:
 
 
 def start(options: argparse.Namespace) -> None:
+    if not 1 <= options.port <= _LAST_PORT:
+        raise refusal(
+            "{option.port} must be from 1 to {last}, not {port}.",
+            last=_LAST_PORT,
+            port=options.port,
+        )
+    from helpers.data.datasets import rentals_are_real
+    from helpers.data.download import offline
+
     folder = workspace.lesson_folder(options.folder)
     copied = workspace.copy_lessons(folder)
     print(
@@ -60,31 +65,9 @@ def start(options: argparse.Namespace) -> None:
 
 
 def _open_jupyterlab(folder: Path, options: argparse.Namespace) -> None:
-    # Kernels and terminals start in the learner's folder, and must find this environment and data.
-    os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", "")
-    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
-    if os.environ.get("COURSE_DATA"):
-        os.environ["COURSE_DATA"] = str(Path(os.environ["COURSE_DATA"]).expanduser().resolve())
-    config_path = [os.environ.get("JUPYTER_CONFIG_PATH"), str(JUPYTER_CONFIG)]
-    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, config_path))
-    os.chdir(folder)
-    arguments = [
-        "--ip=127.0.0.1",
-        f"--port={options.port}",
-        f"--ServerApp.root_dir={folder}",
-        f"--LabApp.default_url=/lab/tree/{LESSONS['00'].path.name}",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--allow-root",  # in a container, root is often the only user
-        *(["--no-browser"] if options.no_browser else []),
-    ]
-    from jupyterlab.labapp import LabApp
+    from helpers.cli.lab import serve
 
-    # Away from a terminal, as under nohup, Jupyter would open login shells, which reset the PATH.
-    # Given this way, the shell is only a default, which the user's configuration overrides.
-    shell = {} if os.name == "nt" else {"shell_command": [os.environ.get("SHELL") or "/bin/sh"]}
-    sys.stdout.flush()
-    LabApp.initialize_server(arguments, terminado_settings=shell).start()
+    serve(folder, options.port, last_port=_LAST_PORT, browser=not options.no_browser)
 
 
 def reset(options: argparse.Namespace) -> None:
@@ -102,10 +85,17 @@ def reset(options: argparse.Namespace) -> None:
 
 
 def data(options: argparse.Namespace) -> None:
+    from helpers.data.download import download_rentals
+
     print(_("The rental listings are in {path}", path=download_rentals()))
 
 
 def show_progress(options: argparse.Namespace) -> None:
+    from helpers.cli.class_table import class_report, class_rows
+    from helpers.cli.learners import find_learners
+    from helpers.cli.progress import progress_report
+    from helpers.cli.spreadsheet import write_csv
+
     given = options.folders or [workspace.default_folder()]
     learners = find_learners(given)
     if len(learners) == 1:

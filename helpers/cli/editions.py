@@ -8,11 +8,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from helpers._core.language import ENGLISH, languages
-from helpers.cli.records import notebooks_in
 from helpers.lessons import LESSONS, SELF_TESTS
 
 _LESSON_NAMES = {lesson.path.name for lesson in LESSONS.values()}
 _NAMES = _LESSON_NAMES | {path.name for path in SELF_TESTS.values()}
+
+
+def notebooks_in(folder: Path) -> list[Path]:
+    """Renamed copies count. Those that `course reset` set aside do not, nor do macOS's stubs."""
+    found = (path for path in folder.iterdir() if path.suffix == ".ipynb")
+    return sorted(p for p in found if ".backup-" not in p.name and not p.name.startswith("._"))
 
 
 def holds_lessons(folder: Path) -> bool:

@@ -9,8 +9,15 @@ from typing import NamedTuple
 
 from helpers._core.files import cause_of
 from helpers._core.language import ENGLISH, _, refusal
-from helpers.cli.editions import edition_of, editions_in, holds_lessons, named_edition, only
-from helpers.cli.records import Record, notebooks_in, read_record
+from helpers.cli.editions import (
+    edition_of,
+    editions_in,
+    holds_lessons,
+    named_edition,
+    notebooks_in,
+    only,
+)
+from helpers.cli.records import Record, read_record
 from helpers.cli.workspace import DEFAULT_FOLDER, course_files, learner_folder
 
 _DEPTH = 4  # enough for class/ana/download/clone/my-course

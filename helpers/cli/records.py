@@ -24,12 +24,6 @@ class Record:
         return len(LESSON_OF.keys() - self.missed[form]) if form in self.missed else None
 
 
-def notebooks_in(folder: Path) -> list[Path]:
-    """Renamed copies count. Those that `course reset` set aside do not, nor do macOS's stubs."""
-    found = (path for path in folder.iterdir() if path.suffix == ".ipynb")
-    return sorted(p for p in found if ".backup-" not in p.name and not p.name.startswith("._"))
-
-
 def _read_notebook(path: Path) -> Record | None:
     """None if it is no notebook."""
     try:

@@ -4,9 +4,6 @@ import os
 import sqlite3
 from pathlib import Path
 
-import nbformat
-from nbformat.sign import NotebookNotary
-
 from helpers._core.backups import take_place
 from helpers._core.files import put_if_absent, staged
 from helpers._core.language import ENGLISH, language_code, refusal
@@ -77,8 +74,8 @@ def copy_lessons(folder: Path) -> list[Path]:
     for original in course_files():
         copy = folder / original.name
         if not os.path.lexists(copy):
+            _trust(original)
             with staged(copy, original.read_bytes()) as part:
-                _trust(original)
                 if put_if_absent(part, copy):
                     copied.append(copy)
     return copied
@@ -117,8 +114,8 @@ def reset_lesson(number: str, folder: Path) -> tuple[Path, list[Path]]:
             number=number,
         )
     mine = folder / lesson.name
+    _trust(lesson)
     with staged(mine, lesson.read_bytes()) as part:  # first, in case the disk is full
-        _trust(lesson)
         return mine, take_place(part, mine)
 
 
@@ -126,6 +123,9 @@ def _trust(original: Path) -> None:
     """Sign a lesson, so that Jupyter runs the scripts in its outputs, such as the explorer."""
     if original.suffix != ".ipynb":
         return
+    import nbformat
+    from nbformat.sign import NotebookNotary
+
     try:
         with NotebookNotary() as notary:
             notary.sign(nbformat.read(original, 4))

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager, suppress
 
 import nbformat
 import pytest
@@ -29,23 +30,22 @@ def home(tmp_path_factory):
     return tmp_path_factory.mktemp("learner")
 
 
-@pytest.fixture(scope="module")
-def lab_url(browser, home):
-    """`course start`, with no terminal, as under nohup, for a user who chose the dark theme."""
-    (home / ".bash_profile").write_text("PATH=/usr/bin:/bin")  # as Debian's /etc/profile does
-    theme = home / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension"
-    theme.mkdir(parents=True)
-    (theme / "themes.jupyterlab-settings").write_text('{"theme": "JupyterLab Dark"}')
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def started(home, port, *arguments):
+    """The address of `course start`, run with no terminal, as under nohup."""
     folders = ["JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"]
     command = [sys.executable, "-c", "from helpers.cli import main; main()"]
     own = {name: str(home / name) for name in folders} | {"HOME": str(home), "SHELL": "bash"}
     log = home / "log.txt"
     with log.open("w") as output:
         server = subprocess.Popen(
-            [*command, "start", "--no-browser", "--port", str(port)],
+            [*command, "start", "--no-browser", "--port", str(port), *arguments],
             cwd=home,
             env=os.environ | own | {"TQDM_DISABLE": ""},
             stdout=output,
@@ -60,7 +60,21 @@ def lab_url(browser, home):
         yield found[1]
     finally:
         server.terminate()
-        server.wait(60)
+        with suppress(subprocess.TimeoutExpired):  # Jupyter may hang if stopped during a request
+            server.wait(15)
+        server.kill()
+        server.wait()
+
+
+@pytest.fixture(scope="module")
+def lab_url(browser, home):
+    """JupyterLab, for a user who chose the dark theme."""
+    (home / ".bash_profile").write_text("PATH=/usr/bin:/bin")  # as Debian's /etc/profile does
+    theme = home / "JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension"
+    theme.mkdir(parents=True)
+    (theme / "themes.jupyterlab-settings").write_text('{"theme": "JupyterLab Dark"}')
+    with started(home, free_port()) as address:
+        yield address
 
 
 def cell_with(page, text):
@@ -243,3 +257,79 @@ def test_a_folded_cell_shows_its_output_runs_folded_and_opens_on_a_click(page, l
     expect(folded.locator(".cm-content")).to_be_hidden()
     folded.get_by_text("Tests the claims below").first.click()
     expect(folded.locator(".cm-content")).to_contain_text("DecisionTreeClassifier()")
+
+
+def write_in_the_welcome_lesson(page, address):
+    page.goto(address)
+    expect(page.get_by_role("button", name="| Idle")).to_be_visible()
+    cell_with(page, "import").locator(".cm-content").fill("my_own_work = 1")
+    page.add_locator_handler(
+        page.locator(".jp-Dialog", has_text=re.compile("Connection Error|Starting Kernel")),
+        lambda dialog: dialog.get_by_role("button").last.dispatch_event("click"),
+        no_wait_after=True,
+    )
+
+
+def save_the_old_tab(page, address):
+    """As when the learner opens the new address in another tab, and comes back to this one."""
+    assert page.context.request.get(address).ok  # it sets the cookie
+    page.locator(".jp-CodeCell", has_text="my_own_work").locator(".cm-content").click()
+    page.keyboard.press("Control+s")
+
+
+def holding_the_work(home):
+    found = (path for path in home.rglob("00_welcome.ipynb") if b"my_own_work" in path.read_bytes())
+    return [path.parent.relative_to(home).as_posix() for path in found]
+
+
+def saving(response):
+    return response.request.method == "PUT" and "00_welcome" in response.url.partition("/api/")[2]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "folder"),
+    [
+        ("--lang fr", "", "my-course/fr"),
+        pytest.param("", "--lang fr", "my-course", marks=pytest.mark.sweep),
+        pytest.param("my-course/fr", "my-course", "my-course/fr", marks=pytest.mark.sweep),
+    ],
+)
+def test_a_tab_left_open_saves_into_its_own_edition(page, tmp_path, first, second, folder):
+    port = free_port()
+    with started(tmp_path, port, *first.split()) as address:
+        write_in_the_welcome_lesson(page, address)
+    with started(tmp_path, port, *second.split()) as address, page.expect_response(saving):
+        assert f":{port}/" in address
+        save_the_old_tab(page, address)
+    assert holding_the_work(tmp_path) == [folder]
+
+
+def test_a_tab_of_another_folder_cannot_save_until_that_folder_is_started_again(page, tmp_path):
+    port = free_port()
+    with started(tmp_path, port, "one") as address:
+        write_in_the_welcome_lesson(page, address)
+    with started(tmp_path, port, "two") as address:
+        save_the_old_tab(page, address)
+        expect(page.locator(".jp-Dialog")).to_contain_text("opened from another folder")
+        page.locator(".jp-Dialog").get_by_role("button").last.click()
+    assert holding_the_work(tmp_path) == []
+    with started(tmp_path, port, "one") as address, page.expect_response(saving):
+        save_the_old_tab(page, address)
+    assert holding_the_work(tmp_path) == ["one"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It types for a Unix shell.")
+def test_a_terminal_opens_in_the_edition_that_was_started(page, tmp_path):
+    """`course reset` goes by the folder that it is run in."""
+    with started(tmp_path, free_port(), "--lang", "fr") as address:
+        page.goto(address)
+        expect(page.get_by_role("button", name="| Idle")).to_be_visible()
+        with page.expect_websocket(lambda socket: "/terminals/" in socket.url) as terminal:
+            page.locator("#jp-MainMenu").get_by_text("File", exact=True).click()
+            for item in ("New", "Terminal"):
+                page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+        terminal.value.wait_for_event("framereceived", lambda frame: "stdout" in frame)
+        page.locator(".jp-Terminal").click()
+        page.keyboard.type("touch here; echo finished-$?\n")
+        terminal.value.wait_for_event("framereceived", lambda frame: "finished-0" in frame)
+    assert (tmp_path / "my-course/fr/here").exists()
