@@ -4,6 +4,7 @@
 # and could not answer, or handle Ctrl+C, during the seconds that pandas and matplotlib take.
 
 import importlib
+from typing import TYPE_CHECKING
 
 from helpers._core import former_names  # noqa: F401
 from helpers._core.version import VERSION
@@ -46,8 +47,7 @@ _NAMES_IN = {
     "helpers.plots.palette": ["COLORS"],
 }
 
-TYPE_CHECKING = False  # mypy and editors take it to be true, and so read these imports
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # for mypy and editors
     from helpers import plots
     from helpers._core.language import set_language
     from helpers.auditing import audit

@@ -1,125 +1,132 @@
-"""What a learner hands in for a task on the flights, and the faults that any such work can have."""
+"""What a learner hands in for a task on the flights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from helpers._core.adapter import Adapter, Meeting
-from helpers._core.language import _
 from helpers.data.datasets import load_flights
 
-_FEWEST_ROWS = 500
-_BEST_HONEST_AUC = 0.85  # honest models stay under 0.76, and with the leak they reach 0.9
-_WORST_USEFUL_AUC = 0.55
-_LUCK = 0.02  # in AUC, between two fits on the same rows
+TIMETABLE = ["hour", "carrier", "origin", "distance"]
+WEATHER = ["temp", "dewp", "humid", "wind_speed", "precip", "pressure", "visib"]
 
-_flights = cache(load_flights)
+flights = cache(load_flights)
+
+
+@cache
+def _usual_columns() -> pd.DataFrame:
+    """The columns of the flights, and those that `pd.get_dummies` makes of them."""
+    X = flights()[0]
+    return X.join(pd.get_dummies(X[["carrier", "origin"]]))
 
 
 @dataclass(frozen=True)
 class Work:
-    """A fitted model, the rows on each side of the split, and whatever else the task asks for."""
+    """A fitted model, the rows on each side of the split, and whatever else the task asks for.
+
+    The tables may have more columns than the model takes: `features` picks its own.
+    """
 
     model: Any
     train: pd.DataFrame
     test: pd.DataFrame
     more: dict[str, Any]
+    # Slow results that one check needs several times. A changed copy starts with none.
+    remembered: dict[Any, Any] = field(default_factory=dict, init=False)
+
+    def of(self, name: str) -> Self:
+        """The same split with another of the learner's models, such as "rival"."""
+        work = replace(self, model=self.more[name])
+        if name == "rival" and Adapter(work.model).names is None:  # the task says which it takes
+            return replace(work, train=self.train[TIMETABLE], test=self.test[TIMETABLE])
+        return work
+
+    @property
+    def parts(self) -> dict[str, pd.DataFrame]:
+        """The sides of the split, by the names of their arguments."""
+        valid = {"valid": self.more["valid"]} if "valid" in self.more else {}
+        return {"train": self.train, **valid, "test": self.test}
+
+    def all_rows(self) -> pd.DataFrame:
+        """The flights of every side, once each, in the order of `load_flights`."""
+        rows = pd.concat(self.parts.values())
+        return rows[~rows.index.duplicated()].sort_index()
+
+    def every_flight(self) -> pd.DataFrame:
+        """All 20,000 if the model's columns are those of the data set, or else `all_rows`."""
+        rows, usual = self.features(self.all_rows()), _usual_columns()
+        if set(rows) <= set(usual) and rows.equals(usual.loc[rows.index, rows.columns]):
+            return usual[rows.columns]
+        return rows
 
     def y(self, rows: pd.DataFrame) -> pd.Series:
         """Whether each of these flights was late."""
-        return _flights()[1].loc[rows.index]
+        return flights()[1].loc[rows.index]
 
     def days(self, rows: pd.DataFrame) -> pd.Series:
         """The date of each of these flights."""
-        return _flights()[0].loc[rows.index, "date"]
+        return flights()[0].loc[rows.index, "date"]
 
-    def scores(self, rows: pd.DataFrame, model: Any = None) -> np.ndarray:
-        """The probability of being late, by the learner's model or by another."""
-        met = Meeting(Adapter(self.model if model is None else model), rows)
+    def features(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """These flights with the model's columns. One that `rows` lacks comes from the data set."""
+        found = Adapter(self.model).match(list(rows))
+        if found is None:
+            return rows
+        usual = _usual_columns()
+        lacking = [name for name, column in found.items() if column is None and name in usual]
+        rows = rows.assign(**{name: usual.loc[rows.index, name] for name in lacking})
+        wanted = [name if column is None else column for name, column in found.items()]
+        return rows[wanted] if set(wanted) <= set(rows) else rows
+
+    def scores(self, rows: pd.DataFrame) -> np.ndarray:
+        """The probability of being late, by the model."""
+        met = Meeting(Adapter(self.model), self.features(rows))
         return met.scores(met.table)[:, 1]
 
-    def auc(self, rows: pd.DataFrame, model: Any = None) -> float:
+    def auc(self, rows: pd.DataFrame) -> float:
         """The ROC AUC on these flights."""
         from sklearn.metrics import roc_auc_score
 
-        return roc_auc_score(self.y(rows), self.scores(rows, model))
+        return roc_auc_score(self.y(rows), self.scores(rows))
+
+    def uses(self, column: str) -> bool:
+        """Whether a column reaches the classifier. Where its steps do not tell, a shuffle does."""
+        adapter, rows = Adapter(self.model), self.features(self.test)
+        if column not in rows:
+            return False
+        if adapter.library != "other" and adapter.trace(rows.shape[1]).origins is not None:
+            return column in rows.columns[adapter.used(rows.shape[1])]
+        shuffled = rows.copy()
+        shuffled[column] = rows[column].sample(frac=1, random_state=0).set_axis(rows.index)
+        return not np.allclose(self.scores(shuffled), self.scores(rows))
 
 
-def rival_work(work: Work) -> Work:
-    """The same split, with the rival and the columns that it was fitted on."""
-    rival = work.more["rival"]
-    columns = list(getattr(rival, "feature_names_in_", ["hour", "carrier", "origin", "distance"]))
-    return Work(rival, work.train[columns], work.test[columns], {})
+def _well_ordered(late: pd.Series, scores: np.ndarray) -> list[np.ndarray]:
+    """For each late flight, then each other one, the share of its pairs that are well ordered.
+
+    The mean of either array is the AUC.
+    """
+    from scipy.stats import rankdata
+
+    is_late, ranks = late.to_numpy() == 1, rankdata(scores)
+    below = [(ranks[rows] - rankdata(scores[rows])) / (~rows).sum() for rows in (is_late, ~is_late)]
+    return [below[0], 1 - below[1]]
 
 
-def common_fault(work: Work) -> str | None:
-    """The first fault of the split or of the model, if there is one."""
-    parts = {"train": work.train, "test": work.test}
-    parts |= {name: rows for name, rows in work.more.items() if name == "valid"}
-    for name, rows in parts.items():
-        if fault := _not_flights(name, rows):
-            return fault
-    if pd.concat(parts.values()).index.has_duplicates:
-        return _(
-            "Some flights are on two sides of your split. A model looks better on rows that it has "
-            "learnt from, so each flight must be in one set only."
-        )
-    adapter = Adapter(work.model)
-    adapter.require_probabilities()
-    if "dep_delay" in work.test.columns[adapter.used(work.test.shape[1])]:
-        return _(
-            "Your model uses `dep_delay`. That is known only after the plane has left, too late "
-            "for a forecast, so it is a leak. Remove the column and fit again."
-        )
-    if (auc := work.auc(work.test)) < _WORST_USEFUL_AUC:
-        return _(
-            "Your model does hardly better than chance on these flights. Check that it was fitted "
-            "on the flights, with the labels of the same rows."
-        )
-    if auc > _BEST_HONEST_AUC:
-        return _(
-            "Your model is too good for an honest forecast. Has it seen the test rows? Or is one "
-            "of its columns made from `dep_delay`, or from the labels?"
-        )
-    return None
+def auc_gain(late: pd.Series, scores: np.ndarray, rival: np.ndarray) -> tuple[float, float]:
+    """The AUC of `scores` minus that of `rival`, and its standard error by DeLong's method."""
+    pairs = zip(_well_ordered(late, scores), _well_ordered(late, rival), strict=True)
+    gains = [ours - theirs for ours, theirs in pairs]
+    return gains[0].mean(), np.sqrt(sum(gain.var() / len(gain) for gain in gains))
 
 
-def _not_flights(name: str, rows: Any) -> str | None:
-    X = _flights()[0]
-    if not isinstance(rows, pd.DataFrame):
-        return _("Give `{name}` the DataFrame of features, without the labels.", name=name)
-    if not rows.columns.isin(X.columns).any():
-        return _("`{name}` holds no column of the flights. Is it left from the lesson?", name=name)
-    # Columns that were neither scaled nor filled in show whether the index is still the same.
-    same = [c for c in ("hour", "distance", "carrier") if c in rows and rows[c].isin(X[c]).all()]
-    known = rows.index.isin(X.index).all()
-    if not known or (rows[same].to_numpy() != X.loc[rows.index, same].to_numpy()).any():
-        return _(
-            "The index of `{name}` no longer says which flights it holds. Keep the index that "
-            "`load_flights` gives, without `reset_index`.",
-            name=name,
-        )
-    if len(rows) < _FEWEST_ROWS:
-        return _("`{name}` has under {n} flights, which is too few.", name=name, n=_FEWEST_ROWS)
-    return None
+def luck_of_resampling(interval: list[float]) -> float:
+    """How far another seed moves an end of a 95% interval, as a standard deviation.
 
-
-def seen_test_rows(work: Work) -> str | None:
-    """Fit the same model on the rows that it may learn from, and see whether it does as well."""
-    from sklearn.base import clone
-
-    allowed = pd.concat([work.train, work.more.get("valid")])
-    try:
-        twin = clone(getattr(work.model, "best_estimator_", work.model))
-        honest = work.auc(work.test, twin.fit(allowed, work.y(allowed)))
-    except Exception:  # a model that needs more than X and y to be fitted gets no such check
-        return None
-    if work.auc(work.test) <= honest + _LUCK:
-        return None
-    return _(
-        "Your model seems to have seen the test rows: fitted again without them, it does clearly "
-        "worse on them. Split first, then fit on the training rows only."
-    )
+    It is about 3% of the width with 500 resamples. The rest allows for other kinds of bootstrap.
+    """
+    low, high = interval
+    return 0.04 * (high - low)

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.random import Generator
 
 from helpers._core.display import Box
@@ -91,12 +90,8 @@ def _matrix(work: Work, threshold: float = 0.3) -> np.ndarray:
 
 
 def _as_matrix(answer: Any) -> Any:
-    """A matrix from a display, from named cells, or from the four counts in a line."""
+    """A matrix from a display, or from the four counts in a line."""
     answer = getattr(answer, "confusion_matrix", answer)
-    if isinstance(answer, dict | pd.Series):
-        named = {str(name).lower(): count for name, count in answer.items()}
-        order = ["tn", "fp", "fn", "tp"]
-        answer = [named[name] for name in (order if set(order) == set(named) else named)]
     return np.reshape(answer, (2, 2)) if np.size(answer) == 4 else answer
 
 
@@ -185,6 +180,7 @@ EXERCISES = [
         id="01.4",
         solve=matrix_on_flights,
         reference=_matrix,
+        names=["^[tv]n$|true.?neg", "^fp$|false.?pos", "^fn$|false.?neg", "^[tv]p$|true.?pos"],
         read=_as_matrix,
         hints=[
             "`X.drop(columns=[...])` returns the table without those columns. Then one call to "

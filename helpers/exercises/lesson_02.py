@@ -105,6 +105,10 @@ def _poor_choice(work: Work) -> str | None:
         return _(
             "That threshold is the best one on the test rows. Choose it on the validation rows."
         )
+    if shortfall > 0 and work.more["threshold"] == _top(work, work.train, "threshold"):
+        return _(
+            "That threshold is the best one on the training rows. Choose it on the validation rows."
+        )
     if shortfall > 0.005:  # a grid of thresholds comes this near
         return _("Another threshold is clearly more accurate on your validation rows.")
     return None

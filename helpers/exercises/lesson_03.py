@@ -93,8 +93,7 @@ def _accuracies(
 
 
 def _in_rising_order(answer: Any) -> Any:
-    values = list(answer.values()) if isinstance(answer, dict) else answer
-    return np.sort(np.ravel(values)) if np.size(values) == 3 else answer
+    return np.sort(np.ravel(answer)) if np.size(answer) == 3 else answer
 
 
 def _supports(work: Work, accuracies: list[float]) -> bool:
@@ -175,6 +174,7 @@ EXERCISES = [
         id="03.4",
         solve=references_on_flights,
         reference=_accuracies,
+        names=["inform|chance|luck|hasard", "^(y?ours|mine|mod[eè]le?)$", "perfect|parfait"],
         read=_in_rising_order,
         tolerance=0.0051,
         hints=[

@@ -202,7 +202,7 @@ EXERCISES = [
         id="04.5",
         solve=morning_and_rest_on_flights,
         reference=lambda work: _by_time(work)["balanced"].tolist(),
-        read=lambda answer: list(answer.values()) if isinstance(answer, dict) else answer,
+        names=["^(balanced.?)?(morning|matin)", "rest|afternoon|apr[eè]s"],
         tolerance=0.0051,
         hints=[
             "Fit one model on all the training flights. Only the test flights are divided.",

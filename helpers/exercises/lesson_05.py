@@ -117,6 +117,10 @@ def _poor_choice(work: Work) -> str | None:
     best = _highest_threshold(work, valid)
     if threshold != best and threshold == _highest_threshold(work, work.test):
         return _("That threshold was chosen on the test rows. Choose it on the validation rows.")
+    if threshold != best and threshold == _highest_threshold(work, work.train):
+        return _(
+            "That threshold was chosen on the training rows. Choose it on the validation rows."
+        )
     recall = _pair(work, valid)[1]
     if recall < 0.795:  # a rounded threshold comes this near
         return _("At that threshold, recall is under 80% on your validation rows. Lower it.")
@@ -220,7 +224,7 @@ EXERCISES = [
         also_needs=["threshold", "valid"],
         fault=_poor_choice,
         reference=lambda work: _pair(work, work.test),
-        read=lambda answer: list(answer.values()) if isinstance(answer, dict) else answer,
+        names=["pr[eé]c", "recall|rappel"],
         tolerance=0.0051,
         hints=[
             "Call `train_test_split` twice: first to set 40% of the flights aside, then to cut "

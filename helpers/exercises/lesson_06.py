@@ -95,6 +95,16 @@ def _auc_and_gain(work: Work, *, highest: bool = True, divide_by: float = 1) -> 
     return [work.auc(work.test), late[helped].sum() / late.sum() / divide_by]
 
 
+def _luck_of_ties(work: Work) -> list[float]:
+    """Where many flights have the same score, any of them may fill the last places of the tenth."""
+    late, scores = work.y(work.test).to_numpy(), work.scores(work.test)
+    rng, in_time = np.random.default_rng(0), np.arange(len(late))
+    orders = [in_time, in_time[::-1], *(rng.permutation(in_time) for _ in range(20))]
+    tenths = (np.lexsort((order, -scores))[: round(0.1 * len(late))] for order in orders)
+    gains = np.array([late[tenth].sum() / late.sum() for tenth in tenths])
+    return [0, np.sqrt(np.mean((gains - gains[0]) ** 2))]
+
+
 def _from_labels(work: Work) -> list[float]:
     area = _library_auc(work.y(work.test).to_numpy(), work.scores(work.test) >= 0.5, 1)
     return [area, _auc_and_gain(work)[1]]
@@ -196,7 +206,8 @@ EXERCISES = [
         id="06.5",
         solve=ranking_on_flights,
         reference=_auc_and_gain,
-        read=lambda answer: list(answer.values()) if isinstance(answer, dict) else answer,
+        names=["auc", "gain"],
+        luck=_luck_of_ties,
         tolerance=0.006,
         hints=[
             "Both numbers come from the scores, `model.predict_proba(X_test)[:, 1]`.",

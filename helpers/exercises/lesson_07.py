@@ -12,6 +12,7 @@ from helpers._core.language import _
 from helpers.exercises import Exercise, Right, Task, Work, exercise
 from helpers.exercises.cases import CLASSES, Case, Cases, draw_scores, draw_shares, one, some
 from helpers.exercises.comparing import same
+from helpers.exercises.task_answers import is_exactly
 
 
 def rows_per_point(y_score: np.ndarray, n_bins: int) -> np.ndarray:
@@ -132,7 +133,11 @@ def _flight_log_loss(work: Work) -> float:
 
 def _wrong_baseline(work: Work) -> str | None:
     rates = [work.y(rows).mean() for rows in (work.train, work.test)]
-    if any(same(work.more["baseline"], _brier(work, rate), 0.0006) for rate in rates):
+    given, right = work.more["baseline"], [_brier(work, rate) for rate in rates]
+    if any(is_exactly(given, brier, 0.0006) for brier in right):
+        return None
+    on_training_rows = is_exactly(given, rates[0] * (1 - rates[0]), 0.0006)
+    if not on_training_rows and any(same(given, brier, 0.0006) for brier in right):
         return None
     return _(
         "`baseline` should be the Brier score that you get on the test set when every flight has "

@@ -1,14 +1,13 @@
 """Exercises and quiz of lesson 07b, on recalibration and on balancing the classes."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
+from helpers._core.adapter import Adapter
 from helpers._core.display import Box
 from helpers._core.language import _
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.flight_work import common_fault, seen_test_rows
+from helpers.exercises.refitting import fitted_again
 
 
 def isotonic_by_hand() -> list[float]:
@@ -67,7 +66,7 @@ def recalibration_on_flights() -> Box:
 
 
 def _before_and_after(work: Work, rows: pd.DataFrame) -> list[np.ndarray]:
-    return [work.scores(rows, work.more["balanced"]), work.scores(rows)]
+    return [work.of("balanced").scores(rows), work.scores(rows)]
 
 
 def _briers(work: Work, rows: pd.DataFrame, *, labels: bool = False) -> list[float]:
@@ -77,20 +76,15 @@ def _briers(work: Work, rows: pd.DataFrame, *, labels: bool = False) -> list[flo
 
 def _translation_comes_from(work: Work, rows: pd.DataFrame) -> bool:
     """Whether fitting a frozen model's translation on these rows gives the learner's scores."""
-    from sklearn.base import clone
     from sklearn.frozen import FrozenEstimator
 
     if not isinstance(getattr(work.model, "estimator", None), FrozenEstimator):
         return False
-    columns = list(getattr(work.model, "feature_names_in_", rows.columns))
-    twin = clone(work.model).fit(rows[columns], work.y(rows))
-    return np.allclose(work.scores(work.test, twin), work.scores(work.test))
+    twin = fitted_again(work, rows)
+    return twin is not None and np.allclose(twin.scores(work.test), work.scores(work.test))
 
 
 def _poor_repair(work: Work) -> str | None:
-    team = replace(work, model=work.more["balanced"])
-    if fault := common_fault(team):
-        return fault
     before, after = (
         s.mean() - work.y(work.train).mean() for s in _before_and_after(work, work.train)
     )
@@ -106,9 +100,12 @@ def _poor_repair(work: Work) -> str | None:
         )
     if after > 0.1:
         return _("The scores of `model` are still far too high. Give it the recalibrated model.")
-    if before < 0.02:
+    if np.allclose(work.scores(work.test), work.of("balanced").scores(work.test)):
+        return _("`model` gives the same scores as `balanced`. Give it the recalibrated model.")
+    # Deep trees fit their training rows whatever the weights, and so are not shifted.
+    if before < 0.02 and not getattr(Adapter(work.more["balanced"]).final, "class_weight", None):
         return _("The scores of `balanced` are not shifted. Was it fitted with balanced classes?")
-    return seen_test_rows(team)
+    return None
 
 
 def _repair_beats_the_constant(work: Work, briers: list[float]) -> bool:
@@ -120,7 +117,7 @@ def _repair_beats_the_constant(work: Work, briers: list[float]) -> bool:
         and 0.23 < late.mean() < 0.27
         and abs(after.mean() - late.mean()) < 0.02
         and briers[0] > constant > briers[1]
-        and abs(work.auc(work.test) - work.auc(work.test, work.more["balanced"])) < 0.005
+        and abs(work.auc(work.test) - work.of("balanced").auc(work.test)) < 0.005
     )
 
 
@@ -184,6 +181,7 @@ EXERCISES = [
         solve=recalibration_on_flights,
         also_needs=["balanced", "valid"],
         fault=_poor_repair,
+        names=["before|avant", "after|apr[eè]s"],
         reference=lambda work: _briers(work, work.test),
         hints=[
             "Call `train_test_split` twice: first to set 40% of the flights aside, then to cut "

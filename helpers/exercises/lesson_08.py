@@ -3,6 +3,7 @@
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 from numpy.random import Generator
 
 from helpers import threshold_table
@@ -110,6 +111,13 @@ def _per_flight(work: Work, threshold: float | None = None, saved: float = 400) 
     return float(np.mean(flagged * (saved * work.y(work.test) - 100)))
 
 
+def _best_threshold(work: Work, rows: pd.DataFrame) -> tuple[float, float]:
+    """The threshold that earns most on these flights, and its profit per flight."""
+    table = threshold_table(work.y(rows), work.scores(rows))
+    profits = (300 * table["tp"] - 100 * table["fp"]) / len(rows)
+    return table.loc[profits.idxmax(), "threshold"], profits.max()
+
+
 def _poor_threshold(work: Work) -> str | None:
     """The formula passes with calibrated scores, and so does a search that comes near the top."""
     threshold, scores = work.more["threshold"], work.scores(work.test)
@@ -125,11 +133,12 @@ def _poor_threshold(work: Work) -> str | None:
             "A late flight avoids 400 dollars, but the staff must still be paid. What is the "
             "payoff of a true positive?"
         )
-    table = threshold_table(work.y(work.test), scores)
-    profits = (300 * table["tp"] - 100 * table["fp"]) / len(scores)
-    if threshold == table.loc[profits.idxmax(), "threshold"]:
+    best, profit = _best_threshold(work, work.test)
+    # A tree has few scores, so the formula or the training rows may well lead to the same one.
+    by_formula = np.array_equal(scores >= threshold, scores >= 0.25)
+    if threshold == best and not by_formula and best != _best_threshold(work, work.train)[0]:
         return _("That threshold is the best one on the test rows. Choose it without them.")
-    if _per_flight(work) < 0.8 * profits.max():
+    if _per_flight(work) < 0.8 * profit:
         return _(
             "Another threshold earns clearly more. Work out the cost of each error, then use the "
             "formula."

@@ -7,7 +7,8 @@ from helpers import wilson_interval
 from helpers._core.display import Box
 from helpers.exercises import Exercise, Right, Task, Work, exercise
 from helpers.exercises.cases import Case, Cases, draw_cells
-from helpers.exercises.flight_work import common_fault, rival_work
+from helpers.exercises.flight_faults import rival_fault
+from helpers.exercises.flight_work import auc_gain, luck_of_resampling
 
 
 def precision_interval(tn: int, fp: int, fn: int, tp: int) -> tuple[float, float]:
@@ -94,25 +95,15 @@ def gain_from_the_weather() -> Box:
     return exercise("09.4").check((low, high), model=model, rival=rival, train=X_train, test=X_test)
 
 
-def _well_ordered(work: Work) -> list[np.ndarray]:
-    """For each late flight, then each other one, the share of its pairs that are well ordered."""
-    from scipy.stats import rankdata
-
-    late, scores = work.y(work.test).to_numpy() == 1, work.scores(work.test)
-    ranks = rankdata(scores)
-    below = [(ranks[rows] - rankdata(scores[rows])) / (~rows).sum() for rows in (late, ~late)]
-    return [below[0], 1 - below[1]]
-
-
 def _interval(work: Work, *, rival: bool = True, paired: bool = True) -> list[float]:
     """DeLong's interval, which the bootstrap comes near on so many rows, and which has no seed."""
-    ours = _well_ordered(work)
-    theirs = [rival * shares for shares in _well_ordered(rival_work(work))]
-    variance = sum(
-        (np.var(a - b) if paired else np.var(a) + np.var(b)) / len(a)
-        for a, b in zip(ours, theirs, strict=True)
-    )
-    return [np.mean(ours[0] - theirs[0]) + z * np.sqrt(variance) for z in (-1.96, 1.96)]
+    late, ours = work.y(work.test), work.scores(work.test)
+    theirs, constant = work.of("rival").scores(work.test), np.zeros(len(late))
+    gain, error = auc_gain(late, ours, theirs if rival else constant)
+    if not paired:
+        error = np.hypot(auc_gain(late, ours, constant)[1], auc_gain(late, theirs, constant)[1])
+    centre = gain if rival else work.auc(work.test)
+    return [centre - 1.96 * error, centre + 1.96 * error]
 
 
 def _clear_gain(work: Work, interval: list[float]) -> bool:
@@ -195,7 +186,9 @@ EXERCISES = [
         id="09.4",
         solve=gain_from_the_weather,
         also_needs=["rival"],
-        fault=lambda work: common_fault(rival_work(work)),
+        fault=rival_fault,
+        names=["low|bas|inf", "high|up|haut|sup"],
+        luck=lambda work: luck_of_resampling(_interval(work)),
         reference=_interval,
         read=lambda answer: getattr(answer, "confidence_interval", answer),
         tolerance=0.005,

@@ -1,7 +1,5 @@
 """Exercises and quiz of lesson 09b, on time and segments."""
 
-from typing import Any
-
 import pandas as pd
 from numpy.random import Generator
 
@@ -10,7 +8,8 @@ from helpers._core.display import Box
 from helpers._core.language import _
 from helpers.exercises import Exercise, Right, Task, Work, exercise
 from helpers.exercises.cases import Case, Cases, some
-from helpers.exercises.flight_work import common_fault, rival_work
+from helpers.exercises.flight_faults import rival_fault
+from helpers.exercises.flight_work import luck_of_resampling
 
 
 def category_shift(old: pd.Series, new: pd.Series) -> float:
@@ -101,20 +100,14 @@ def _fault(work: Work) -> str | None:
             "That is not a split in time. Every training flight must be on an earlier day than "
             "every test flight."
         )
-    return common_fault(rival_work(work))
+    return rival_fault(work)
 
 
 def _gain(work: Work, *, by_day: bool = True) -> list[float]:
-    rival, days = rival_work(work), work.days(work.test) if by_day else None
-    scores = rival.scores(rival.test), work.scores(work.test)
+    days = work.days(work.test) if by_day else None
+    scores = work.of("rival").scores(work.test), work.scores(work.test)
     table = compare_scores(work.y(work.test), *scores, groups=days)
     return table.loc["roc_auc", ["low", "high"]].tolist()
-
-
-def _ends(answer: Any) -> Any:
-    if isinstance(answer, pd.Series) and {"low", "high"} <= set(answer.index):
-        return answer["low"], answer["high"]
-    return getattr(answer, "confidence_interval", answer)
 
 
 def _smaller_gain(work: Work, interval: list[float]) -> bool:
@@ -209,7 +202,9 @@ EXERCISES = [
         also_needs=["rival"],
         fault=_fault,
         reference=_gain,
-        read=_ends,
+        names=["low|bas|inf", "high|up|haut|sup"],
+        read=lambda answer: getattr(answer, "confidence_interval", answer),
+        luck=lambda work: luck_of_resampling(_gain(work)),
         tolerance=0.006,
         hints=[
             'Keep `day = X["date"]` before you drop the column. The test rows are those where '

@@ -169,7 +169,7 @@ EXERCISES = [
         id="10.4",
         solve=forest_on_flights,
         reference=_report,
-        read=lambda answer: list(answer.values()) if isinstance(answer, dict) else answer,
+        names=["train|entra", "^(?!.*(recall|rappel)).*test", "recall|rappel"],
         tolerance=0.0051,
         hints=[
             "Call `pd.get_dummies` before `train_test_split`, so that both sets get the same "

@@ -93,7 +93,10 @@ _COMPARED = ["random", "hour"]
 
 def _built_in(work: Work) -> pd.Series:
     """The model's own importances, by name. There are none if it does not offer them."""
-    model, names = getattr(work.model, "best_estimator_", work.model), work.train.columns
+    model, names = (
+        getattr(work.model, "best_estimator_", work.model),
+        work.features(work.train).columns,
+    )
     if hasattr(model, "steps"):
         if len(model) > 1:
             names = [name.rpartition("__")[2] for name in model[:-1].get_feature_names_out()]
@@ -185,11 +188,7 @@ EXERCISES = [
         solve=random_column_on_flights,
         fault=_nothing_to_compare,
         reference=lambda work: _built_in(work)[_COMPARED].tolist(),
-        read=lambda answer: (
-            [answer[name] for name in _COMPARED]
-            if isinstance(answer, dict | pd.Series) and set(_COMPARED) <= set(answer.keys())
-            else answer
-        ),
+        names=["(^|_)random$", "(^|_)hour$"],
         hints=[
             '`X["random"] = np.random.default_rng(0).random(len(X))` adds the column. Do it before '
             "you split.",

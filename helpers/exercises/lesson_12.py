@@ -129,24 +129,39 @@ def shuffling_on_flights() -> Box:
 def flight_drops(work: Work, groups: dict[str, list[str]], n_repeats: int) -> pd.DataFrame:
     """The mean drop in `auc` and in `accuracy` on the test rows, as each group is shuffled.
 
+    `luck` is the standard deviation between that drop in AUC and a mean of five other shuffles.
     One check asks for them several times, so they are kept with the work.
     """
-    from sklearn.metrics import roc_auc_score
+    key = ("drops", *groups)
+    if key not in work.remembered:
+        rng = np.random.default_rng(0)
+        found = [_drop(work, columns, n_repeats, rng) for columns in groups.values()]
+        work.remembered[key] = pd.DataFrame(found, list(groups))
+    return work.remembered[key]
 
-    key = f"drops of {list(groups)} on {id(work.test)}"
-    if key not in work.more:
-        late, rng = work.y(work.test).to_numpy(), np.random.default_rng(0)
 
-        def metrics(columns: list[str]) -> np.ndarray:
-            order = rng.permutation(len(late))
-            moved = {c: work.test[c].take(order).set_axis(work.test.index) for c in columns}
-            scores = work.scores(work.test.assign(**moved))
-            return np.array([roc_auc_score(late, scores), np.mean((scores > 0.5) == late)])
+def _drop(work: Work, columns: list[str], n_repeats: int, rng: Generator) -> dict[str, float]:
+    from scipy.stats import rankdata
 
-        shuffled = [[metrics(group) for repeat in range(n_repeats)] for group in groups.values()]
-        drops = metrics([]) - np.mean(shuffled, axis=1)
-        work.more[key] = pd.DataFrame(drops, list(groups), ["auc", "accuracy"])
-    return work.more[key]
+    rows, late = work.features(work.test), work.y(work.test).to_numpy() == 1
+    if "scores" not in work.remembered:
+        work.remembered["scores"] = work.scores(rows)
+    scores = [work.remembered["scores"]]
+    for _repeat in range(n_repeats):
+        order = rng.permutation(len(rows))
+        moved = {column: rows[column].take(order).set_axis(rows.index) for column in columns}
+        scores.append(work.scores(rows.assign(**moved)))
+    # The AUC is a weighted sum of the flights' ranks, so a few shuffles of so many flights
+    # measure its variance well.
+    ranks = rankdata(scores, axis=1) / len(rows)
+    weights = np.where(late, 1 / late.sum(), -1 / (~late).sum())
+    auc, accuracy = 0.5 + ranks @ weights, np.mean((np.array(scores) > 0.5) == late, axis=1)
+    variance = ranks[1:].var(axis=0, ddof=1) @ weights**2
+    return {
+        "auc": auc[0] - auc[1:].mean(),
+        "accuracy": accuracy[0] - accuracy[1:].mean(),
+        "luck": np.sqrt(variance * (1 / n_repeats + 1 / 5)),
+    }
 
 
 def too_few_to_shuffle(work: Work) -> str | None:
@@ -159,7 +174,8 @@ def too_few_to_shuffle(work: Work) -> str | None:
 
 
 def _drops(work: Work, metric: str = "auc") -> pd.Series:
-    return flight_drops(work, {column: [column] for column in work.test}, 4)[metric]
+    columns = work.features(work.test).columns
+    return flight_drops(work, {column: [column] for column in columns}, 4)[metric]
 
 
 _LUCK = 0.02  # about four times the spread between two means of five shuffles, for the hour
@@ -167,7 +183,7 @@ _LUCK = 0.02  # about four times the spread between two means of five shuffles, 
 
 def _not_the_best(work: Work) -> str | None:
     best = work.more["best"]
-    if not isinstance(best, str) or best not in work.test:
+    if not isinstance(best, str) or best not in work.features(work.test):
         return _("Give `best` the name of one of your columns, in quotes.")
     if _drops(work)[best] < _drops(work).max() - _LUCK:
         return _(
@@ -295,6 +311,7 @@ EXERCISES = [
         fault=lambda work: too_few_to_shuffle(work) or _not_the_best(work),
         reference=lambda work: sorted(_drops(work)),
         read=_sorted_means,
+        luck=lambda work: _drops(work, "luck").iloc[np.argsort(_drops(work).to_numpy())].to_numpy(),
         slip=_wrong_names,
         tolerance=_LUCK,
         hints=[

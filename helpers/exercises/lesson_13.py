@@ -104,7 +104,7 @@ def _air_drops(work: Work, metric: str = "auc") -> pd.Series:
 
 
 def _without_the_air(work: Work) -> str | None:
-    if not set(_AIR) <= set(work.test.columns):
+    if not set(_AIR) <= set(work.features(work.test)):
         return _("Keep `temp`, `dewp` and `humid` among your features.")
     return too_few_to_shuffle(work)
 
@@ -215,6 +215,7 @@ EXERCISES = [
         fault=_without_the_air,
         reference=lambda work: _air_drops(work).tolist(),
         read=_in_order,
+        luck=lambda work: _air_drops(work, "luck").to_numpy(),
         slip=_added_up,
         tolerance=0.015,  # for the luck of the shuffle
         hints=[

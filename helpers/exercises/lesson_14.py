@@ -1,6 +1,6 @@
 """Exercises and quiz of lesson 14, on Shapley values."""
 
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -9,8 +9,8 @@ from helpers._core.display import Box
 from helpers._core.language import _
 from helpers.exercises import Exercise, Right, Task, Work, exercise
 from helpers.exercises.cases import Cases, signed
-
-WEATHER = ["temp", "dewp", "humid", "wind_speed", "precip", "pressure", "visib"]
+from helpers.exercises.flight_shap import every_shap, extreme_flights, in_any_order, shap_of_late
+from helpers.exercises.flight_work import WEATHER
 
 
 def shapley_of_a(nobody: float, a_alone: float, b_alone: float, both: float) -> float:
@@ -46,33 +46,6 @@ def central_among_cheap_flats() -> float:
     return ((central_known - nothing_known) + (both_known - cheap_known)) / 2
 
 
-def shap_of_late(
-    work: Work, rows: pd.DataFrame, background: pd.DataFrame | None = None
-) -> tuple[float, pd.DataFrame]:
-    """The base value and the SHAP values for being late, as shap gives them where it can."""
-    import shap
-
-    from helpers import explain
-
-    model = getattr(work.model, "best_estimator_", work.model)
-    try:
-        found = shap.TreeExplainer(model, data=background)(rows)
-    except Exception:  # shap refuses pipelines and models without trees, each in its own way
-        found = explain(model, rows, background=background)
-    if found.values.ndim == 3:
-        found = found[:, :, 1]
-    return float(found.base_values[0]), pd.DataFrame(found.values, rows.index, rows.columns)
-
-
-def in_any_order(answer: Any) -> Any:
-    """One row's SHAP values, sorted, from an explanation, a Series, a dict or an array."""
-    values = getattr(answer, "values", answer)
-    try:
-        return np.sort(np.array(list(values() if callable(values) else values), float).squeeze())
-    except (TypeError, ValueError):
-        return answer
-
-
 def riskiest_flight() -> Box:
     import matplotlib.pyplot as plt
     import shap
@@ -98,14 +71,21 @@ def riskiest_flight() -> Box:
 
 
 def _riskiest(work: Work, *, with_background: bool = True) -> pd.Series:
-    flight = work.test.iloc[[work.scores(work.test).argmax()]]
+    flight = extreme_flights(work, work.test, lowest=False).head(1)
     background = work.more["background"] if with_background else None
     return shap_of_late(work, flight, background)[1].iloc[0]
 
 
+def _any_riskiest(work: Work) -> Iterator[np.ndarray]:
+    tied = extreme_flights(work, work.test, lowest=False)
+    for _base, values in every_shap(work, tied, work.more["background"]):
+        yield from np.sort(values.drop_duplicates())
+
+
 def _poor_background(work: Work) -> str | None:
     background = work.more["background"]
-    if not isinstance(background, pd.DataFrame) or list(background) != list(work.test):
+    needed = set(work.features(work.test)) & set(work.test)
+    if not isinstance(background, pd.DataFrame) or not needed <= set(background):
         return _("Give `background` a DataFrame of flights, with the same columns as `test`.")
     return None
 
@@ -191,6 +171,7 @@ EXERCISES = [
         read=in_any_order,
         tolerance=0.0051,
         reference=lambda work: in_any_order(_riskiest(work)),
+        also_right=_any_riskiest,
         hints=[
             "`model.predict_proba(X_test)[:, 1].argmax()` is the position of the flight. "
             "`X_test.iloc[[position]]`, with two pairs of brackets, keeps it as a table.",

@@ -1,5 +1,7 @@
 """Exercises and quiz of lesson 14b, on SHAP in practice."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit
@@ -8,7 +10,13 @@ from helpers._core.display import Box
 from helpers._core.language import _
 from helpers.exercises import Exercise, Right, Task, Work, exercise
 from helpers.exercises.cases import Cases, signed
-from helpers.exercises.lesson_14 import shap_of_late
+from helpers.exercises.flight_shap import (
+    background_advice,
+    every_shap,
+    extreme_flights,
+    needs_a_background,
+    shap_of_late,
+)
 
 
 def cheap_for_a_flat_outside_the_centre() -> float:
@@ -72,14 +80,25 @@ def first_and_last() -> Box:
 
 def _safest(work: Work) -> tuple[float, float, float]:
     """The safest flight's base value, its most negative SHAP value, and its total."""
-    base, values = shap_of_late(work, work.test.iloc[[work.scores(work.test).argmin()]])
+    base, values = shap_of_late(work, extreme_flights(work, work.test, lowest=True).head(1))
     return base, values.iloc[0].min(), base + values.iloc[0].sum()
+
+
+def _first_and_last(base: float, value: float, total: float) -> list[float]:
+    starts = np.array([base, total - value])
+    return list(expit(starts + value) - expit(starts))
 
 
 def _changes(work: Work, *, with_base: bool = True) -> list[float]:
     base, value, total = _safest(work)
-    starts = np.array([base, total - value]) - (0 if with_base else base)
-    return list(expit(starts + value) - expit(starts))
+    left_out = 0 if with_base else base
+    return _first_and_last(base - left_out, value, total - left_out)
+
+
+def _changes_of_any_safest(work: Work) -> Iterator[list[float]]:
+    for base, values in every_shap(work, extreme_flights(work, work.test, lowest=True)):
+        for row in values.to_numpy():
+            yield _first_and_last(base, row.min(), base + row.sum())
 
 
 def _not_in_log_odds(work: Work) -> str | None:
@@ -150,7 +169,10 @@ EXERCISES = [
     Task(
         id="14b.3",
         solve=first_and_last,
-        fault=_not_in_log_odds,
+        fault=lambda work: needs_a_background(work) or _not_in_log_odds(work),
+        names=["first|premi", "last|derni"],
+        also_right=_changes_of_any_safest,
+        advice=background_advice,
         tolerance=0.0051,
         reference=_changes,
         hints=[

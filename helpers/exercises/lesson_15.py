@@ -9,7 +9,8 @@ from numpy.random import Generator
 from helpers._core.display import Box
 from helpers.exercises import Exercise, Right, Task, Work, exercise
 from helpers.exercises.cases import Case, Cases, draw_shap_block, draw_shap_table, one, some
-from helpers.exercises.lesson_14 import WEATHER, shap_of_late
+from helpers.exercises.flight_shap import background_advice, needs_a_background, shap_of_late
+from helpers.exercises.flight_work import WEATHER
 
 
 def class_importances(values: np.ndarray, classes: list[str], target: str) -> np.ndarray:
@@ -112,7 +113,9 @@ def hour_and_weather() -> Box:
 
 
 def _hour_and(work: Work, summary: Callable[[pd.DataFrame], float]) -> list[float]:
-    values = shap_of_late(work, work.test)[1]
+    if "values" not in work.remembered:
+        work.remembered["values"] = shap_of_late(work, work.test)[1]
+    values = work.remembered["values"]
     return [summary(values[["hour"]]), summary(values.filter(WEATHER))]
 
 
@@ -206,6 +209,9 @@ EXERCISES = [
     Task(
         id="15.4",
         solve=hour_and_weather,
+        fault=needs_a_background,
+        names=["hour|heure", "weather|m[eé]t[eé]o"],
+        advice=background_advice,
         tolerance=0.02,  # enough for a sample of the test flights
         reference=lambda work: _hour_and(work, _as_a_group),
         hints=[

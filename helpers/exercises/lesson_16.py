@@ -1,5 +1,6 @@
 """Exercises and quiz of lesson 16, on the SHAP values of single flats."""
 
+from collections.abc import Iterator
 from statistics import median
 
 import numpy as np
@@ -9,7 +10,14 @@ from numpy.random import Generator
 from helpers._core.display import Box
 from helpers.exercises import Exercise, Right, Task, Work, exercise
 from helpers.exercises.cases import Case, Cases, draw_shap_block, draw_shap_table, one, signed
-from helpers.exercises.lesson_14 import in_any_order, shap_of_late
+from helpers.exercises.flight_shap import (
+    background_advice,
+    every_shap,
+    extreme_flights,
+    in_any_order,
+    needs_a_background,
+    shap_of_late,
+)
 
 
 def values_for(values: np.ndarray, classes: list[str], row: int, name: str) -> np.ndarray:
@@ -109,10 +117,14 @@ def missed_delay() -> Box:
 
 
 def _extreme(work: Work, *, late: bool, lowest: bool) -> np.ndarray:
-    rows = work.test[work.y(work.test) == late]
-    scores = work.scores(rows)
-    flight = rows.iloc[[scores.argmin() if lowest else scores.argmax()]]
-    return in_any_order(shap_of_late(work, flight)[1].iloc[0])
+    flights = extreme_flights(work, work.test[work.y(work.test) == late], lowest=lowest)
+    return in_any_order(shap_of_late(work, flights.head(1))[1].iloc[0])
+
+
+def _any_missed_delay(work: Work) -> Iterator[np.ndarray]:
+    tied = extreme_flights(work, work.test[work.y(work.test) == 1], lowest=True)
+    for _base, values in every_shap(work, tied):
+        yield from np.sort(values.drop_duplicates())
 
 
 def _looks_like_other_safe_flights(work: Work, values: np.ndarray) -> bool:
@@ -196,7 +208,10 @@ EXERCISES = [
     Task(
         id="16.4",
         solve=missed_delay,
+        fault=needs_a_background,
         read=in_any_order,
+        also_right=_any_missed_delay,
+        advice=background_advice,
         tolerance=0.0051,
         reference=lambda work: _extreme(work, late=True, lowest=True),
         hints=[

@@ -6,8 +6,7 @@ import pandas as pd
 from helpers._core.display import Box
 from helpers._core.language import _
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.flight_work import common_fault
-from helpers.exercises.lesson_14 import shap_of_late
+from helpers.exercises.flight_shap import shap_of_late
 
 
 def loss_in_a_larger_leaf() -> float:
@@ -71,17 +70,11 @@ def shallower_trees() -> Box:
 def _losses(work: Work, rows: pd.DataFrame, of_classes: bool = False) -> list[float]:
     from sklearn.metrics import log_loss
 
-    scores = [work.scores(rows, model) for model in (work.more["first"], work.model)]
+    scores = [version.scores(rows) for version in (work.of("first"), work)]
     return [log_loss(work.y(rows), (s > 0.5).astype(int) if of_classes else s) for s in scores]
 
 
-def _with_first_model(work: Work) -> Work:
-    return Work(work.more["first"], work.train, work.test, work.more)
-
-
 def _no_improvement(work: Work) -> str | None:
-    if fault := common_fault(_with_first_model(work)):
-        return fault
     before, after = _losses(work, work.more["valid"])
     if after >= before:
         return _(
@@ -95,7 +88,7 @@ def _better_and_smoother(work: Work, losses: list[float]) -> bool:
     rows = work.test.head(500).sort_values("humid")
     before, after = (
         shap_of_late(version, rows)[1]["humid"].diff().abs().mean()
-        for version in (_with_first_model(work), work)
+        for version in (work.of("first"), work)
     )
     return bool(after < before / 1.5 and 0.01 < losses[0] - losses[1] < 0.05)
 
@@ -158,6 +151,7 @@ EXERCISES = [
         solve=shallower_trees,
         also_needs=["first", "valid"],
         fault=_no_improvement,
+        names=["before|avant", "after|apr[eè]s"],
         reference=lambda work: _losses(work, work.test),
         hints=[
             "Call `train_test_split` twice: first to set 40% of the flights aside, then to cut "

@@ -93,7 +93,8 @@ def _dependence(work: Work) -> list[float]:
 def _by_default_method(work: Work) -> list[float]:
     from sklearn.inspection import partial_dependence
 
-    rows = work.test.assign(visib=np.resize(_MILES, len(work.test)))  # these two are then the grid
+    grid = np.resize(_MILES, len(work.test))  # with only two values, they are the grid
+    rows = work.features(work.test).assign(visib=grid)
     try:
         found = partial_dependence(work.model, rows, ["visib"])
     except (TypeError, ValueError):  # not a model of scikit-learn's kind
@@ -110,15 +111,16 @@ def _group_means(work: Work) -> list[float]:
 
 
 def _without_miles(work: Work) -> str | None:
-    if "visib" not in work.test or work.test["visib"].max() != _MILES[-1]:
+    rows = work.features(work.test)
+    if "visib" not in rows or rows["visib"].max() != _MILES[-1]:
         return _("Keep `visib` among your features, in miles.")
     return None
 
 
 def _two_values(answer: Any) -> Any:
-    """The values alone, from scikit-learn's result, its `average`, or a dict by visibility."""
+    """The values alone, from scikit-learn's result or its `average`."""
     if isinstance(answer, dict):
-        answer = answer.get("average", list(answer.values()))
+        answer = answer.get("average", answer)
     return answer.ravel() if isinstance(answer, np.ndarray) else answer
 
 
@@ -199,6 +201,7 @@ EXERCISES = [
         solve=visibility_on_flights,
         fault=_without_miles,
         reference=_dependence,
+        names=[r"(?<![\d.])1(\.0)?(?![\d.])", r"(?<![\d.])10(\.0)?(?![\d.])"],
         read=_two_values,
         tolerance=0.012,  # a large sample of the rows comes this near
         hints=[

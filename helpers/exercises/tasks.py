@@ -2,19 +2,27 @@
 
 import textwrap
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from helpers._core.checks import listing
 from helpers._core.display import Box
 from helpers._core.language import _
 from helpers.exercises.checking import Exercise
 from helpers.exercises.comparing import same
-from helpers.exercises.flight_work import Work, common_fault, seen_test_rows
+from helpers.exercises.flight_faults import model_fault, split_fault
+from helpers.exercises.flight_work import Work
 from helpers.exercises.quoting import quote, quote_error
+from helpers.exercises.refitting import Refit, refit
 from helpers.exercises.replies import Reply
 from helpers.exercises.slips import slip_in_value
+from helpers.exercises.task_answers import gaps, in_order, is_an_estimate, is_exactly
+
+_OTHER_MODELS = ("rival", "first", "balanced")  # arguments that are checked as `model` is
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -31,9 +39,14 @@ class Task(Exercise):
     supports: Callable[[Work, Any], Any]
     also_needs: Sequence[str] = ()  # further arguments of the check, found in `work.more`
     fault: Callable[[Work], str | None] = lambda work: None  # of this task, whatever the answer
+    names: Sequence[str] = ()  # for each number, a pattern of what a learner may call it
     read: Callable[[Any], Any] = lambda answer: answer  # brings any sound form to the reference's
+    also_right: Callable[[Work], Iterable[Any]] = lambda work: ()  # as when flights are tied
+    # Where a sound answer is a random estimate, the standard deviation of each of its numbers.
+    luck: Callable[[Work], ArrayLike] = lambda work: 0
     # Looks at an answer, as it was given, that came within a wide tolerance.
     slip: Callable[[Work, Any], str | None] = lambda work, answer: None
+    advice: Callable[[Work], str | None] = lambda work: None  # for an answer that nothing explains
     tolerance: float = 0.0006
 
     def check(self, answer: Any = ..., *after_comma: Any, **given: Any) -> Box:
@@ -50,13 +63,10 @@ class Task(Exercise):
         work = Work(given.pop("model"), given.pop("train"), given.pop("test"), given)
         try:
             with warnings.catch_warnings(action="ignore"):  # the learner has seen their model's
-                cause = self._cause(work, (answer, *after_comma) if after_comma else answer)
+                return self._judge(work, (answer, *after_comma) if after_comma else answer)
         except Exception as error:  # a learner's model and rows may fail in any way
             cause = _("Your work could not be tried: `{error}`", error=quote_error(error))
-        if cause:
             return self._wrong(cause)
-        text = _("It follows from your model, which is free of leaks and was tested on new rows.")
-        return self._right(text)
 
     def solution(self) -> Box:
         """Show a worked solution."""
@@ -70,23 +80,116 @@ class Task(Exercise):
         lead = _("Write your conclusion first, then click here to compare it with ours.")
         return Reply("info", lead, self.takeaway, closed=True)
 
-    def _cause(self, work: Work, given: Any) -> str | None:
-        if fault := common_fault(work) or self.fault(work):
-            return fault
-        answer, expected = self.read(given), self.reference(work)
-        if same(answer, expected, self.tolerance):
-            return self.slip(work, given) or seen_test_rows(work)
-        for diagnosis, wrong in self.mistakes.items():
-            if same(answer, wrong(work), self.tolerance):
-                return diagnosis
-        swapped = Work(work.model, work.test, work.train, work.more)
-        if same(answer, self.reference(swapped), self.tolerance):
-            return _(
-                "That is the result on the training rows, which the model has already seen. Use "
-                "the test rows."
+    def _judge(self, work: Work, answer: Any) -> Box:
+        if fault := split_fault(work):
+            return self._wrong(fault)
+        models = {"model": work} | {n: work.of(n) for n in _OTHER_MODELS if n in work.more}
+        for name, one in models.items():
+            if fault := model_fault(one):
+                return self._wrong(_about(name, fault))
+        if fault := self.fault(work) or self._mistake(work, answer) or self.slip(work, answer):
+            return self._wrong(fault)
+        refits = {name: refit(one) for name, one in models.items()}
+        worst = min(refits, key=refits.__getitem__)
+        if refits[worst] is Refit.SAW_TEST_ROWS:
+            fault = _(
+                "Your model seems to have seen the test rows: fitted again without them, it is not "
+                "the same model. Split first, then fit on the training rows only."
             )
-        return slip_in_value(answer, expected, self.tolerance) or _(
+            return self._wrong(_about(worst, fault))
+        return self._right(_what_was_checked(refits[worst]))
+
+    def _mistake(self, work: Work, given: Any) -> str | None:
+        """What is wrong with the answer, if anything is.
+
+        A wrong result can lie within the tolerance of the right one. So we first ask which result
+        the answer is to its last digit, then which it is an estimate of, and only then which it is
+        near.
+        """
+        expected = self.reference(work)
+        answer, tolerance = self.read(in_order(given, self.names, expected)), self.tolerance
+        if is_exactly(answer, expected, tolerance):
+            return None
+        right = [expected, *self.also_right(work)]
+        if any(is_exactly(answer, result, tolerance) for result in right):
+            return None
+        wrong = {cause: _if_possible(mistake, work) for cause, mistake in self.mistakes.items()}
+        for cause, result in wrong.items():
+            if is_exactly(answer, result, tolerance):
+                return cause
+        if is_an_estimate(answer, expected, tolerance, self.luck(work)):
+            return None
+        for cause, result in wrong.items():
+            if is_an_estimate(answer, result, tolerance, self.luck(work)):
+                return cause
+        for cause, other in _on_other_rows(work):
+            wrong[cause] = _if_possible(self.reference, other)
+            if self._comes_from(other, answer, wrong[cause], expected):
+                return cause
+        if any(same(answer, result, tolerance) for result in right):
+            return None
+        for cause, result in wrong.items():
+            if same(answer, result, tolerance):
+                return cause
+        return slip_in_value(answer, expected, tolerance) or self._unexplained(work, answer)
+
+    def _comes_from(self, other: Work, answer: Any, result: Any, expected: Any) -> bool:
+        """Whether the answer is the result on other rows, or takes some numbers from it."""
+        if result is None:
+            return False
+        there, here = (gaps(answer, one, self.tolerance) for one in (result, expected))
+        if not np.minimum(there, here).any():
+            return True
+        return is_an_estimate(answer, result, self.tolerance, self.luck(other))
+
+    def _unexplained(self, work: Work, answer: Any) -> str:
+        cause = _(
             "`{answer}` is not what your model gives on your test rows. Read the task again, or "
             "ask for a hint.",
             answer=quote(answer),
         )
+        return " ".join(filter(None, [cause, self.advice(work)]))
+
+
+def _if_possible(compute: Callable[[Work], Any], work: Work) -> Any:
+    """A wrong result, or None if this model does not allow that mistake."""
+    try:
+        return compute(work)
+    except Exception:  # a learner's model may fail in any way
+        return None
+
+
+def _on_other_rows(work: Work) -> Iterator[tuple[str, Work]]:
+    """The work as if it were tested on the wrong rows, with what to say of that."""
+    cause = _(
+        "That is the result on the training rows, which the model has already seen. Use "
+        "the test rows."
+    )
+    yield cause, replace(work, test=work.train)
+    cause = _(
+        "That is the result on all the flights, most of which the model has already seen. Use the "
+        "test rows."
+    )
+    yield cause, replace(work, test=work.all_rows())
+
+
+def _about(name: str, fault: str) -> str:
+    if name == "model":
+        return fault
+    return _("This is about `{name}`. {fault}", name=name, fault=fault)
+
+
+def _what_was_checked(shown: Refit) -> str:
+    answer = _(
+        "Your answer agrees with the one that we computed from your model and your rows. No flight "
+        "is on two sides of your split, and we found no feature made from `dep_delay` or the "
+        "labels."
+    )
+    rows = {
+        Refit.SAME_SCORES: _("Fitting again on the training rows alone gives the same scores."),
+        Refit.NO_SIGN: _("Fitting again showed no sign that the test rows were used for learning."),
+        Refit.IMPOSSIBLE: _(
+            "We could not repeat your fit, so we did not check which rows it used."
+        ),
+    }
+    return f"{answer} {rows[shown]}"

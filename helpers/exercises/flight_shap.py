@@ -1,0 +1,117 @@
+"""The SHAP values of a learner's model for being late, by each of the ways that are sound."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from helpers._core.adapter import Adapter, Meeting
+from helpers._core.language import _
+from helpers.exercises.flight_work import Work
+from helpers.explaining.shapley import explain
+
+Shap = tuple[float, pd.DataFrame]  # the base value, and a row of values for each flight
+
+
+def shap_of_late(work: Work, rows: pd.DataFrame, background: pd.DataFrame | None = None) -> Shap:
+    """One value for each of the model's columns, as shap gives them where it can.
+
+    Without a background, a linear model is compared with its training rows.
+    """
+    adapter = Adapter(work.model)
+    if not adapter.steps and adapter.library != "linear":
+        with suppress(Exception):  # shap refuses some models and tables, each in its own way
+            return _by_shap(work, rows, background)
+    adds_probabilities = adapter.library in ("scikit-learn trees", "other")
+    return _by_explain(work, rows, background, "probability" if adds_probabilities else "log-odds")
+
+
+def every_shap(
+    work: Work, rows: pd.DataFrame, background: pd.DataFrame | None = None
+) -> Iterator[Shap]:
+    """The values by each way that works and gives others: shap's, and `explain` in each unit."""
+    ways: list[Any] = [_by_shap, partial(_by_explain, units="log-odds")]
+    if background is not None or Adapter(work.model).library == "scikit-learn trees":
+        ways.append(partial(_by_explain, units="probability"))
+    seen: list[list[float]] = []
+    for way in ways:
+        with suppress(Exception):  # each way takes only some models
+            first = way(work, rows.head(1), background)[1].iloc[0].round(5).tolist()
+            if first not in seen:
+                seen.append(first)
+                yield way(work, rows, background)
+
+
+def _by_shap(work: Work, rows: pd.DataFrame, background: pd.DataFrame | None) -> Shap:
+    """Of a pipeline, shap explains the last step, with the columns that reach it."""
+    import shap
+
+    adapter = Adapter(work.model)
+
+    def prepared(table: pd.DataFrame) -> Any:
+        met = Meeting(adapter, work.features(table))
+        made = met.transformed(met.table)
+        return made.toarray() if sparse.issparse(made) else made
+
+    if adapter.library == "linear":
+        others = work.train if background is None else background
+        explainer = shap.LinearExplainer(adapter.final, prepared(others))
+    else:
+        data = None if background is None else prepared(background)
+        explainer = shap.TreeExplainer(adapter.final, data=data)
+    found = explainer(prepared(rows))
+    return _of_late(found, rows, None if adapter.steps else work.features(rows).columns)
+
+
+def _by_explain(
+    work: Work, rows: pd.DataFrame, background: pd.DataFrame | None, units: str
+) -> Shap:
+    if background is None and Adapter(work.model).library == "linear":
+        background = work.train
+    X, others = work.features(rows), None if background is None else work.features(background)
+    return _of_late(explain(work.model, X, background=others, units=units), rows, X.columns)
+
+
+def _of_late(found: Any, rows: pd.DataFrame, columns: Any) -> Shap:
+    if found.values.ndim == 3:
+        found = found[:, :, 1]
+    return float(found.base_values[0]), pd.DataFrame(found.values, rows.index, columns)
+
+
+def extreme_flights(work: Work, rows: pd.DataFrame, *, lowest: bool) -> pd.DataFrame:
+    """The flights with the lowest or the highest score. A tree gives it to many."""
+    scores = work.scores(rows)
+    return rows[scores == (scores.min() if lowest else scores.max())]
+
+
+def in_any_order(answer: Any) -> Any:
+    """One row's SHAP values, sorted, from an explanation, a Series, a dict or an array."""
+    values = getattr(answer, "values", answer)
+    try:
+        return np.sort(np.array(list(values() if callable(values) else values), float).squeeze())
+    except (TypeError, ValueError):
+        return answer
+
+
+def needs_a_background(work: Work) -> str | None:
+    """The fault of a model that a task without a background cannot explain."""
+    if Adapter(work.model).library == "other":
+        return _(
+            "The SHAP values of this kind of model depend on a background, and this task has "
+            "none. Use xgboost for this task."
+        )
+    return None
+
+
+def background_advice(work: Work) -> str | None:
+    """What a learner with a linear model must know to get our numbers."""
+    if Adapter(work.model).library == "linear":
+        return _(
+            "A linear model needs a background, and we take all its training rows: "
+            '`explain(model, rows, background=X_train, units="log-odds")`.'
+        )
+    return None
