@@ -11,6 +11,7 @@ from helpers._core.language import _
 from helpers._core.numbers import short
 from helpers.exercises import Exercise, Right, Task, Work, exercise
 from helpers.exercises.cases import Case, Cases, one
+from helpers.exercises.flight_shuffles import flight_drops, shuffled_other_rows, too_few_to_shuffle
 
 
 def mean_drop(model: "Any", X: pd.DataFrame, y: pd.Series, column: str, orders: list) -> float:
@@ -124,53 +125,6 @@ def shuffling_on_flights() -> Box:
     return exercise("12.4").check(
         means, best=means.idxmax(), model=model, train=X_train, test=X_test
     )
-
-
-def flight_drops(work: Work, groups: dict[str, list[str]], n_repeats: int) -> pd.DataFrame:
-    """The mean drop in `auc` and in `accuracy` on the test rows, as each group is shuffled.
-
-    `luck` is the standard deviation between that drop in AUC and a mean of five other shuffles.
-    One check asks for them several times, so they are kept with the work.
-    """
-    key = ("drops", *groups)
-    if key not in work.remembered:
-        rng = np.random.default_rng(0)
-        found = [_drop(work, columns, n_repeats, rng) for columns in groups.values()]
-        work.remembered[key] = pd.DataFrame(found, list(groups))
-    return work.remembered[key]
-
-
-def _drop(work: Work, columns: list[str], n_repeats: int, rng: Generator) -> dict[str, float]:
-    from scipy.stats import rankdata
-
-    rows, late = work.features(work.test), work.y(work.test).to_numpy() == 1
-    if "scores" not in work.remembered:
-        work.remembered["scores"] = work.scores(rows)
-    scores = [work.remembered["scores"]]
-    for _repeat in range(n_repeats):
-        order = rng.permutation(len(rows))
-        moved = {column: rows[column].take(order).set_axis(rows.index) for column in columns}
-        scores.append(work.scores(rows.assign(**moved)))
-    # The AUC is a weighted sum of the flights' ranks, so a few shuffles of so many flights
-    # measure its variance well.
-    ranks = rankdata(scores, axis=1) / len(rows)
-    weights = np.where(late, 1 / late.sum(), -1 / (~late).sum())
-    auc, accuracy = 0.5 + ranks @ weights, np.mean((np.array(scores) > 0.5) == late, axis=1)
-    variance = ranks[1:].var(axis=0, ddof=1) @ weights**2
-    return {
-        "auc": auc[0] - auc[1:].mean(),
-        "accuracy": accuracy[0] - accuracy[1:].mean(),
-        "luck": np.sqrt(variance * (1 / n_repeats + 1 / 5)),
-    }
-
-
-def too_few_to_shuffle(work: Work) -> str | None:
-    """On few rows, the luck of the shuffle is larger than a check can allow for."""
-    if len(work.test) < 2000:
-        return _(
-            "On so few flights, a shuffle is mostly luck. Keep at least 2,000 for the test set."
-        )
-    return None
 
 
 def _drops(work: Work, metric: str = "auc") -> pd.Series:
@@ -312,7 +266,10 @@ EXERCISES = [
         reference=lambda work: sorted(_drops(work)),
         read=_sorted_means,
         luck=lambda work: _drops(work, "luck").iloc[np.argsort(_drops(work).to_numpy())].to_numpy(),
-        slip=_wrong_names,
+        slip=lambda work, answer: (
+            _wrong_names(work, answer)
+            or shuffled_other_rows(work, _drops(work).idxmax(), _sorted_means(answer))
+        ),
         tolerance=_LUCK,
         hints=[
             "Give `permutation_importance` your model, the test rows and their labels.",

@@ -10,7 +10,7 @@ from helpers._core.display import Box
 from helpers._core.language import _
 from helpers.exercises import Exercise, Right, Task, Work, exercise
 from helpers.exercises.cases import Case, Cases, some
-from helpers.exercises.lesson_12 import flight_drops, too_few_to_shuffle
+from helpers.exercises.flight_shuffles import flight_drops, shuffled_other_rows, too_few_to_shuffle
 
 
 def xgboost_with_a_duplicate() -> str:
@@ -135,6 +135,11 @@ def _added_up(work: Work, answer: Any) -> str | None:
     return None
 
 
+def _on_other_rows(work: Work, answer: Any) -> str | None:
+    column = _air_drops(work)[_AIR].abs().idxmax()
+    return shuffled_other_rows(work, column, np.ravel(_in_order(answer)).astype(float).tolist())
+
+
 def _the_air_is_second(work: Work, found: list[float]) -> bool:
     others = flight_drops(work, {c: [c] for c in work.test if c not in _AIR}, 3)["auc"]
     temp, dewp = work.test["temp"], work.test["dewp"]
@@ -216,7 +221,7 @@ EXERCISES = [
         reference=lambda work: _air_drops(work).tolist(),
         read=_in_order,
         luck=lambda work: _air_drops(work, "luck").to_numpy(),
-        slip=_added_up,
+        slip=lambda work, answer: _added_up(work, answer) or _on_other_rows(work, answer),
         tolerance=0.015,  # for the luck of the shuffle
         hints=[
             "`permutation_importances`, from `helpers`, takes `groups` and `scoring`. Give it the "

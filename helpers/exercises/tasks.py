@@ -138,9 +138,11 @@ class Task(Exercise):
         if result is None:
             return False
         there, here = (gaps(answer, one, self.tolerance) for one in (result, expected))
-        if not np.minimum(there, here).any():
-            return True
-        return is_an_estimate(answer, result, self.tolerance, self.luck(other))
+        return (
+            not np.minimum(there, here).any()
+            or is_an_estimate(answer, result, self.tolerance, self.luck(other))
+            or any(is_exactly(answer, one, self.tolerance) for one in self.also_right(other))
+        )
 
     def _unexplained(self, work: Work, answer: Any) -> str:
         cause = _(
