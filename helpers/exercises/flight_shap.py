@@ -23,7 +23,9 @@ def shap_of_late(work: Work, rows: pd.DataFrame, background: pd.DataFrame | None
     Without a background, a linear model is compared with its training rows.
     """
     adapter = Adapter(work.model)
-    if not adapter.steps and adapter.library != "linear":
+    # Without a background, `explain` gives shap's values for a forest, hundreds of times sooner.
+    quicker = adapter.library == "scikit-learn trees" and background is None
+    if not (adapter.steps or adapter.library == "linear" or quicker):
         with suppress(Exception):  # shap refuses some models and tables, each in its own way
             return _by_shap(work, rows, background)
     adds_probabilities = adapter.library in ("scikit-learn trees", "other")
@@ -42,8 +44,8 @@ def every_shap(
         with suppress(Exception):  # each way takes only some models
             first = way(work, rows.head(1), background)[1].iloc[0].round(5).tolist()
             if first not in seen:
-                seen.append(first)
                 yield way(work, rows, background)
+                seen.append(first)
 
 
 def _by_shap(work: Work, rows: pd.DataFrame, background: pd.DataFrame | None) -> Shap:
