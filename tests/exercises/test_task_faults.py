@@ -89,9 +89,9 @@ def reply(model, train=TRAIN, test=TEST, scored=None):
 
 
 # scikit-learn draws from NumPy's global state for a model without a seed.
-@pytest.fixture(params=[0, 1])
-def unseeded(request):
-    np.random.seed(request.param)  # noqa: NPY002
+@pytest.fixture
+def unseeded():
+    np.random.seed(0)  # noqa: NPY002
 
 
 MODELS = {

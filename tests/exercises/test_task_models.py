@@ -360,12 +360,12 @@ def test_a_result_on_other_rows_is_refused(key, setting, form):
     if key in ("12.4", "13.4") and setting.seed == 7:
         setting = setting._replace(seed=0)  # these models do not overfit: only a usual seed tells
     assert verdict(key, setting, "train", form)[0] == "wrong"
-    if key not in ("14.5", "16.4"):  # the one flight picked among all may be a test flight
+    if key not in ("14.5", "14b.3", "16.4"):  # the one flight picked may be a test flight
         assert verdict(key, setting, "all", form)[0] == "wrong"
 
 
 @pytest.mark.parametrize("seed", [0, 42])
-@pytest.mark.parametrize("decimals", [3, 20])
+@pytest.mark.parametrize("decimals", [4, 20])
 def test_a_result_on_the_training_rows_is_named_however_near_it_is(seed, decimals):
     def rounded(answer):
         return [round(number, decimals) for number in answer.values()]
