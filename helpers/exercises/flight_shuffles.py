@@ -60,7 +60,7 @@ def _drop(late: np.ndarray, scores: np.ndarray) -> dict[str, float]:
     auc, accuracy = 0.5 + ranks @ weights, np.mean((scores > 0.5) == late, axis=1)
     variance = ranks[1:].var(axis=0, ddof=1) @ weights**2
     return {
-        "auc": auc[0] - auc[1:].mean(),
+        "auc": np.mean(auc[0] - auc[1:]).round(12),  # exactly 0 for a column that is not used
         "accuracy": accuracy[0] - accuracy[1:].mean(),
         "luck": np.sqrt(variance / len(scores[1:]) + variance / _FEWEST_REPEATS),
     }

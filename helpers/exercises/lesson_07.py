@@ -114,7 +114,7 @@ def brier_score_on_flights() -> Box:
     model = HistGradientBoostingClassifier(random_state=0).fit(X_train, y_train)
 
     scores = model.predict_proba(X_test)[:, 1]
-    CalibrationDisplay.from_predictions(y_test, scores, n_bins=10)
+    CalibrationDisplay.from_predictions(y_test, scores, n_bins=10, strategy="uniform")
     brier = brier_score_loss(y_test, scores)
     baseline = brier_score_loss(y_test, [y_train.mean()] * len(y_test))
     print(f"Brier score: {brier:.3f}. With a constant score: {baseline:.3f}.")

@@ -93,10 +93,8 @@ _COMPARED = ["random", "hour"]
 
 def _built_in(work: Work) -> pd.Series:
     """The model's own importances, by name. There are none if it does not offer them."""
-    model, names = (
-        getattr(work.model, "best_estimator_", work.model),
-        work.features(work.train).columns,
-    )
+    model = getattr(work.model, "best_estimator_", work.model)
+    names = work.features(work.train).columns
     if hasattr(model, "steps"):
         if len(model) > 1:
             names = [name.rpartition("__")[2] for name in model[:-1].get_feature_names_out()]

@@ -132,6 +132,17 @@ def _drops(work: Work, metric: str = "auc") -> pd.Series:
     return flight_drops(work, {column: [column] for column in columns}, 4)[metric]
 
 
+def _luck_of_each(work: Work) -> np.ndarray:
+    """In the order of the sorted drops."""
+    return _drops(work, "luck")[_drops(work).sort_values().index].to_numpy()
+
+
+def _of_fewer_columns(work: Work) -> list[list[float]]:
+    """A learner may leave out the columns that their pipeline drops."""
+    drops = _drops(work)
+    return [sorted(drops.filter(work.test.columns)), sorted(drops[drops != 0])]
+
+
 _LUCK = 0.02  # about four times the spread between two means of five shuffles, for the hour
 
 
@@ -265,7 +276,8 @@ EXERCISES = [
         fault=lambda work: too_few_to_shuffle(work) or _not_the_best(work),
         reference=lambda work: sorted(_drops(work)),
         read=_sorted_means,
-        luck=lambda work: _drops(work, "luck").iloc[np.argsort(_drops(work).to_numpy())].to_numpy(),
+        luck=_luck_of_each,
+        also_right=_of_fewer_columns,
         slip=lambda work, answer: (
             _wrong_names(work, answer)
             or shuffled_other_rows(work, _drops(work).idxmax(), _sorted_means(answer))

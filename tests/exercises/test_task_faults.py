@@ -104,7 +104,9 @@ MODELS = {
     "weighted forest": lambda: RandomForestClassifier(20, max_depth=8, class_weight="balanced"),
     "boosting": lambda: HistGradientBoostingClassifier(max_iter=40, max_depth=4),
     "xgboost": lambda: XGBClassifier(n_estimators=20, max_depth=2),
-    "search": lambda: GridSearchCV(logistic(), {"logisticregression__C": [0.1, 1]}, cv=2),
+    "search": lambda: GridSearchCV(
+        logistic(), {"simpleimputer__strategy": ["mean", "median"]}, cv=2
+    ),
 }
 
 

@@ -13,7 +13,7 @@ from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.impute import SimpleImputer
-from sklearn.inspection import partial_dependence, permutation_importance
+from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
@@ -36,7 +36,7 @@ TIMETABLE = ["hour", "origin", "distance"]
 WEATHER = ["temp", "dewp", "humid", "visib"]
 AIR = WEATHER[:3]
 # It has more columns than any model takes, and among them two leaks.
-WHOLE = FLIGHTS.join(pd.get_dummies(FLIGHTS["origin"], dtype=float)).assign(
+WHOLE = FLIGHTS.join(pd.get_dummies(FLIGHTS["origin"].astype(str), dtype=float)).assign(
     random=np.random.default_rng(0).random(len(Y)), very=FLIGHTS["dep_delay"] > 60
 )
 WHOLE = WHOLE.astype({"hour": float, "very": float})
@@ -245,15 +245,13 @@ def missed_delay(s, model, rows):
 
 
 def improvement(s, model, rows):
-    first = s.fit(C=1e-4) if s.kind == "logistic" else s.fit(max_depth=14)
+    first = s.fit(class_weight="balanced") if s.kind == "logistic" else s.fit(max_depth=14)
     before, after = (metrics.log_loss(y(rows), scores(m, rows)) for m in (first, model))
     return {"before": before, "after": after}, {"first": first}
 
 
 def visibility(s, model, rows):
-    at_two_values = own(model, rows).assign(visib=np.resize([1.0, 10.0], len(rows)))
-    found = partial_dependence(model, at_two_values, ["visib"], method="brute")
-    return dict(zip(found["grid_values"][0], found["average"][0], strict=True)), {}
+    return {miles: scores(model, rows.assign(visib=miles)).mean() for miles in (1.0, 10.0)}, {}
 
 
 WAYS = {
@@ -395,6 +393,18 @@ def test_a_result_on_the_training_rows_is_named_however_near_it_is(seed, decimal
 def test_named_numbers_go_by_their_names(form, status):
     setting = Setting("logistic", 0)
     assert verdict("04.5", setting, form=lambda answer: form(**answer))[0] == status
+
+
+def test_importances_may_leave_out_the_columns_that_a_pipeline_drops():
+    s, columns = Setting("tree", 0), ["hour", "humid", "visib"]
+    train, test = (rows[list(FLIGHTS)] for rows in s.split.values())
+    picks = make_column_transformer(("passthrough", columns))
+    model = make_pipeline(picks, DecisionTreeClassifier(max_depth=5)).fit(train, y(train))
+    result = permutation_importance(model, test, y(test), scoring="roc_auc", random_state=0)
+    means = pd.Series(result.importances_mean, test.columns)
+    for answer in (means, means[columns]):
+        reply = exercise("12.4").check(answer, best="hour", model=model, train=train, test=test)
+        assert "✔" in repr(reply)
 
 
 def test_a_rival_is_checked_as_the_model_is():
