@@ -11,6 +11,7 @@ from helpers._core.language import _
 from helpers._core.numbers import short
 from helpers.exercises import Exercise, Right, Task, Work, exercise
 from helpers.exercises.cases import Case, Cases, one
+from helpers.exercises.flight_shuffles import flight_drops, shuffled_other_rows, too_few_to_shuffle
 
 
 def mean_drop(model: "Any", X: pd.DataFrame, y: pd.Series, column: str, orders: list) -> float:
@@ -126,40 +127,20 @@ def shuffling_on_flights() -> Box:
     )
 
 
-def flight_drops(work: Work, groups: dict[str, list[str]], n_repeats: int) -> pd.DataFrame:
-    """The mean drop in `auc` and in `accuracy` on the test rows, as each group is shuffled.
-
-    One check asks for them several times, so they are kept with the work.
-    """
-    from sklearn.metrics import roc_auc_score
-
-    key = f"drops of {list(groups)} on {id(work.test)}"
-    if key not in work.more:
-        late, rng = work.y(work.test).to_numpy(), np.random.default_rng(0)
-
-        def metrics(columns: list[str]) -> np.ndarray:
-            order = rng.permutation(len(late))
-            moved = {c: work.test[c].take(order).set_axis(work.test.index) for c in columns}
-            scores = work.scores(work.test.assign(**moved))
-            return np.array([roc_auc_score(late, scores), np.mean((scores > 0.5) == late)])
-
-        shuffled = [[metrics(group) for repeat in range(n_repeats)] for group in groups.values()]
-        drops = metrics([]) - np.mean(shuffled, axis=1)
-        work.more[key] = pd.DataFrame(drops, list(groups), ["auc", "accuracy"])
-    return work.more[key]
-
-
-def too_few_to_shuffle(work: Work) -> str | None:
-    """On few rows, the luck of the shuffle is larger than a check can allow for."""
-    if len(work.test) < 2000:
-        return _(
-            "On so few flights, a shuffle is mostly luck. Keep at least 2,000 for the test set."
-        )
-    return None
-
-
 def _drops(work: Work, metric: str = "auc") -> pd.Series:
-    return flight_drops(work, {column: [column] for column in work.test}, 4)[metric]
+    columns = work.features(work.test).columns
+    return flight_drops(work, {column: [column] for column in columns}, 4)[metric]
+
+
+def _luck_of_each(work: Work) -> np.ndarray:
+    """In the order of the sorted drops."""
+    return _drops(work, "luck")[_drops(work).sort_values().index].to_numpy()
+
+
+def _of_fewer_columns(work: Work) -> list[list[float]]:
+    """A learner may leave out the columns that their pipeline drops."""
+    drops = _drops(work)
+    return [sorted(drops.filter(work.test.columns)), sorted(drops[drops != 0])]
 
 
 _LUCK = 0.02  # about four times the spread between two means of five shuffles, for the hour
@@ -167,7 +148,7 @@ _LUCK = 0.02  # about four times the spread between two means of five shuffles, 
 
 def _not_the_best(work: Work) -> str | None:
     best = work.more["best"]
-    if not isinstance(best, str) or best not in work.test:
+    if not isinstance(best, str) or best not in work.features(work.test):
         return _("Give `best` the name of one of your columns, in quotes.")
     if _drops(work)[best] < _drops(work).max() - _LUCK:
         return _(
@@ -295,7 +276,12 @@ EXERCISES = [
         fault=lambda work: too_few_to_shuffle(work) or _not_the_best(work),
         reference=lambda work: sorted(_drops(work)),
         read=_sorted_means,
-        slip=_wrong_names,
+        luck=_luck_of_each,
+        also_right=_of_fewer_columns,
+        slip=lambda work, answer: (
+            _wrong_names(work, answer)
+            or shuffled_other_rows(work, _drops(work).idxmax(), _sorted_means(answer))
+        ),
         tolerance=_LUCK,
         hints=[
             "Give `permutation_importance` your model, the test rows and their labels.",

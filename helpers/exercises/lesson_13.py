@@ -10,7 +10,7 @@ from helpers._core.display import Box
 from helpers._core.language import _
 from helpers.exercises import Exercise, Right, Task, Work, exercise
 from helpers.exercises.cases import Case, Cases, some
-from helpers.exercises.lesson_12 import flight_drops, too_few_to_shuffle
+from helpers.exercises.flight_shuffles import flight_drops, shuffled_other_rows, too_few_to_shuffle
 
 
 def xgboost_with_a_duplicate() -> str:
@@ -104,7 +104,7 @@ def _air_drops(work: Work, metric: str = "auc") -> pd.Series:
 
 
 def _without_the_air(work: Work) -> str | None:
-    if not set(_AIR) <= set(work.test.columns):
+    if not set(_AIR) <= set(work.features(work.test)):
         return _("Keep `temp`, `dewp` and `humid` among your features.")
     return too_few_to_shuffle(work)
 
@@ -133,6 +133,11 @@ def _added_up(work: Work, answer: Any) -> str | None:
             "can be far off. Shuffle the three columns as a group."
         )
     return None
+
+
+def _on_other_rows(work: Work, answer: Any) -> str | None:
+    column = _air_drops(work)[_AIR].abs().idxmax()
+    return shuffled_other_rows(work, column, np.ravel(_in_order(answer)).astype(float).tolist())
 
 
 def _the_air_is_second(work: Work, found: list[float]) -> bool:
@@ -215,7 +220,8 @@ EXERCISES = [
         fault=_without_the_air,
         reference=lambda work: _air_drops(work).tolist(),
         read=_in_order,
-        slip=_added_up,
+        luck=lambda work: _air_drops(work, "luck").to_numpy(),
+        slip=lambda work, answer: _added_up(work, answer) or _on_other_rows(work, answer),
         tolerance=0.015,  # for the luck of the shuffle
         hints=[
             "`permutation_importances`, from `helpers`, takes `groups` and `scoring`. Give it the "
