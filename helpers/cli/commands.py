@@ -4,6 +4,7 @@ Each imports its libraries when it runs, so that `course --help` waits for none 
 """
 
 import argparse
+from importlib.util import find_spec
 from pathlib import Path
 
 from helpers._core.files import cause_of
@@ -65,6 +66,12 @@ def start(options: argparse.Namespace) -> None:
 
 
 def _open_jupyterlab(folder: Path, options: argparse.Namespace) -> None:
+    if not find_spec("jupyterlab"):
+        raise refusal(
+            "JupyterLab is not installed. Open the lessons in your own Jupyter, or install it "
+            "with: {command}",
+            command=f"{sys.executable} -m pip install jupyterlab",
+        )
     from helpers.cli.lab import serve
 
     serve(folder, options.port, last_port=_LAST_PORT, browser=not options.no_browser)

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from helpers._core.backups import take_place
@@ -127,7 +128,8 @@ def _trust(original: Path) -> None:
     from nbformat.sign import NotebookNotary
 
     try:
-        with NotebookNotary() as notary:
+        notary = NotebookNotary()
+        with closing(notary.store):  # the notary closes it by itself only from nbformat 5.11
             notary.sign(nbformat.read(original, 4))
     except (OSError, sqlite3.Error) as error:
         raise refusal(
