@@ -4,6 +4,7 @@ Each imports its libraries when it runs, so that `course --help` waits for none 
 """
 
 import argparse
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
