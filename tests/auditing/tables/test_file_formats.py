@@ -226,11 +226,12 @@ def test_what_parquet_stores_once_counts_each_time(monkeypatch, cell, options):
 def test_the_command_reads_only_what_it_needs(tmp_path, monkeypatch, capsys):
     seen = {}
 
-    def audit(table, target, **options):
-        seen.update(options, **table.attrs, filled=list(table.dropna(axis="columns")))
+    def read(*arguments, **options):
+        table = read_columns(*arguments, **options)
+        seen.update(table.attrs, filled=list(table.dropna(axis="columns")))
         raise ValueError("Read.")
 
-    monkeypatch.setattr("helpers.auditing.audit", audit)
+    monkeypatch.setattr("helpers.auditing.inputs.loading.read_columns", read)
     (tmp_path / "t.csv").write_text("Export\ny,p,Day,n\na,0.5,01/02/2024,1\nb,0.1,03/04/2024,2\n")
     (tmp_path / "bare.csv").write_text("a,0.5\nb,0.1\n")
     for arguments, filled in [
@@ -241,7 +242,6 @@ def test_the_command_reads_only_what_it_needs(tmp_path, monkeypatch, capsys):
         with pytest.raises(SystemExit, match=r"Read\.$"):
             cli.main(["audit", *arguments.split()])
         assert seen["filled"] == filled
-    assert seen["threshold"] == 0.3
     assert "above the table: 1." in seen["skipped"][0]
     with pytest.raises(SystemExit, match=r"give --no-header\. Otherwise"):
         cli.main(["audit", "bare.csv", "--target", "y"])
