@@ -10,7 +10,7 @@ SMALL_BUILD := s/^xgboost==/xgboost-cpu==/; /^nvidia-/d
 
 # Put the lock and the course in the venv $(1), which is made if need be. Nothing is compiled.
 define install
-test -x $(1)/bin/pip || { $(PYTHON) tools/check_python.py && $(PYTHON) -m venv $(1); }
+test -x $(1)/bin/pip || { $(PYTHON) tools/environment/check_python.py && $(PYTHON) -m venv $(1); }
 if [ "$$(uname)" = Linux ] && ! $(1)/bin/python -m pip show -q xgboost 2>/dev/null; \
 	then sed '$(SMALL_BUILD)' requirements.txt; else cat requirements.txt; fi >$(1)/lock.txt
 $(1)/bin/python -m pip install --only-binary :all: -r $(1)/lock.txt
@@ -37,15 +37,15 @@ test-outputs: $(READY)  ## Compare all text output with what is stored (needs th
 	$(PYTEST) --nbval notebooks
 
 notebooks: $(READY)  ## Rebuild the lessons whose source has changed
-	$(BIN)/python -m tools.notebooks
-	$(BIN)/python -m tools.self_tests
+	$(BIN)/python -m tools.lessons.notebooks
+	$(BIN)/python -m tools.lessons.self_tests
 	$(BIN)/python -m tools.translation.pages
 
 translations: $(READY)  ## Bring the catalogues in step with the English, and list what is left to translate
 	$(BIN)/python -m tools.translation $(ARGS)
 
 site: $(READY)  ## Build the website into site/ (needs npm)
-	$(BIN)/python -m tools.website
+	$(BIN)/python -m tools.site.website
 
 test-site: site  ## Try the website in headless Chromium
 	$(BIN)/pytest -n 2 tests/site
@@ -54,7 +54,7 @@ test-firefox: $(READY)  ## Try the live figures and the site's gestures in Firef
 	COURSE_BROWSER=firefox $(BIN)/pytest -n 2 tests/plots/live tests/site/test_checks.py tests/site/test_reading.py
 
 answers: $(READY)  ## Write every solution and quiz answer to build/answers.md
-	$(BIN)/python -m tools.answers
+	$(BIN)/python -m tools.kit.answers
 
 kit: $(READY)  ## Build the trainer's slides, handout and answer key into build/kit/; ARGS="--lang fr"
 	COURSE_OFFLINE=1 $(BIN)/python -m tools.kit $(ARGS)
@@ -65,12 +65,12 @@ bench:  ## Time the helpers and the lessons; the rival libraries go in a venv of
 	.venv-bench/bin/python -m benchmarks $(ARGS)
 
 lock:  ## Update the lock after a change to pyproject.toml (needs uv); ARGS=--upgrade for new releases
-	uv pip compile pyproject.toml --extra dev -c tools/lock_limits.txt --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --extra dev -c tools/environment/lock_limits.txt --universal --python-version 3.11 \
 		--no-annotate --custom-compile-command "make lock" --quiet -o requirements.txt $(ARGS)
 	uv pip compile pyproject.toml --extra test -c requirements.txt --universal --python-version 3.11 \
 		--no-annotate --no-header --quiet | \
 		awk -F== 'NR == FNR { locked[$$1]; next } !($$1 in locked)' requirements.txt - >tests/requirements.txt
-	$(PYTHON) tools/binder.py
+	$(PYTHON) tools/environment/binder.py
 
 $(READY): requirements.txt pyproject.toml helpers/_core/version.py
 	$(call install,.venv)

@@ -6,7 +6,7 @@ from pathlib import Path
 from nbformat.v4 import new_code_cell
 
 from benchmarks.timing import PRINT_PEAK_MB, print_table
-from tools.notebooks import SOURCES, execute, faults, read_source
+from tools.lessons.notebooks import SOURCES, execute, faults, read_source
 
 _CAP = "import resource; resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9, 2 * 10**9))"
 _REPORT = f"import time; print(time.process_time()); {PRINT_PEAK_MB}"

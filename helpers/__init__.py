@@ -27,7 +27,7 @@ _NAMES_IN = {
     "helpers.data.models": ["fit_churn_model", "fit_forest", "fit_xgboost"],
     "helpers.data.simulation": ["simulate_rentals", "true_rental_probabilities"],
     "helpers.exercises": ["exercise", "quiz"],
-    "helpers.exercises.claims": ["claim"],
+    "helpers.checking.claims": ["claim"],
     "helpers.exercises.self_tests": ["self_test"],
     "helpers.explaining.importances": ["permutation_importances", "xgboost_importances"],
     "helpers.explaining.reasons": ["reasons"],
@@ -52,6 +52,7 @@ if TYPE_CHECKING:  # for mypy and editors
     from helpers._core.language import set_language
     from helpers.auditing import audit
     from helpers.auditing.tables import read_table
+    from helpers.checking.claims import claim
     from helpers.data.datasets import (
         load_churn,
         load_flights,
@@ -64,7 +65,6 @@ if TYPE_CHECKING:  # for mypy and editors
     from helpers.data.models import fit_churn_model, fit_forest, fit_xgboost
     from helpers.data.simulation import simulate_rentals, true_rental_probabilities
     from helpers.exercises import exercise, quiz
-    from helpers.exercises.claims import claim
     from helpers.exercises.self_tests import self_test
     from helpers.explaining.importances import permutation_importances, xgboost_importances
     from helpers.explaining.reasons import reasons

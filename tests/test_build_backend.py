@@ -9,8 +9,8 @@ import pytest
 from packaging.requirements import Requirement
 
 from helpers._core.version import VERSION
-from tools import build_backend
-from tools.binder import ROOT
+from tools.environment import build_backend
+from tools.paths import ROOT
 
 
 def install(folder, *libraries):

@@ -7,9 +7,9 @@ import pytest
 
 from helpers import self_test
 from helpers.lessons import LESSONS, SELF_TEST_MINUTES
-from tools.binder import ROOT
-from tools.classroom import pages
-from tools.timetables import timetables
+from tools.kit.classroom import pages
+from tools.kit.timetables import timetables
+from tools.paths import ROOT
 
 SECTIONS = dict(re.findall(r"^## (.*)\n((?:(?!## ).*\n)*)", pages()["timetables"][1], re.MULTILINE))
 # The number of days, and the minute by which each must end.
@@ -81,4 +81,4 @@ def test_the_key_to_the_self_test_gets_full_marks():
 
 def test_the_trainers_guide_shows_these_timetables():
     guide = (ROOT / "docs/trainers.md").read_text(encoding="utf-8")
-    assert timetables(level=3) in guide, "Paste what `python -m tools.timetables` prints."
+    assert timetables(level=3) in guide, "Paste what `python -m tools.kit.timetables` prints."

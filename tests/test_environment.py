@@ -14,8 +14,8 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from traitlets.config import Config
 
-from tools import check_python
-from tools.binder import ROOT, environment
+from tools.environment import check_python
+from tools.environment.binder import ROOT, environment
 
 LOCK = (ROOT / "requirements.txt").read_text()
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]

@@ -11,7 +11,7 @@ from playwright.sync_api import Page, expect
 from helpers._core.language import in_language, language_code, languages
 from helpers.exercises import Task, exercise, exercises_of
 from helpers.lessons import LESSONS
-from tools import classroom
+from tools.kit import classroom
 from tools.kit import handout, index, key, pages, reading, slides, solutions, theme
 from tools.kit.figures import figures
 from tools.kit.fitting import fitting_size

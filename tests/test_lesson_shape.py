@@ -7,8 +7,8 @@ import pytest
 
 from helpers.exercises import Task, exercises_of
 from helpers.lessons import LESSONS
-from tools.notebooks import SOURCES, read_source
-from tools.pace import minutes
+from tools.lessons.notebooks import SOURCES, read_source
+from tools.lessons.pace import minutes
 
 each_lesson = pytest.mark.parametrize("key", SOURCES)
 WITHOUT_A_TASK = {"00", "09r", "18", "19", "19r", "20"}

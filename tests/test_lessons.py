@@ -10,7 +10,7 @@ import pytest
 from helpers._core.paths import NOTEBOOKS
 from helpers.exercises import exercises_of
 from helpers.lessons import LESSONS, SELF_TESTS
-from tools.notebooks import SOURCES, faults, has_drifted, notebook_path, text_for
+from tools.lessons.notebooks import SOURCES, faults, has_drifted, notebook_path, text_for
 
 each_lesson = pytest.mark.parametrize("source", SOURCES.values(), ids=list(SOURCES))
 

@@ -12,7 +12,7 @@ import pytest
 
 import helpers
 from helpers import cli
-from tools.binder import ROOT
+from tools.paths import ROOT
 
 RELEASE = "ba003ea"
 

@@ -7,7 +7,7 @@ import pytest
 from packaging.version import Version
 
 from helpers._core.version import VERSION
-from tools.binder import ROOT
+from tools.paths import ROOT
 
 VERSION_FILE = "helpers/_core/version.py"
 SHIPPED = ["helpers", "notebooks", "data", "pyproject.toml"]

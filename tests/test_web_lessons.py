@@ -3,7 +3,7 @@
 import pytest
 
 from helpers.lessons import LESSONS
-from tools.web_lessons import binder_url, for_the_web
+from tools.site.lessons import binder_url, for_the_web
 
 
 @pytest.fixture(autouse=True)

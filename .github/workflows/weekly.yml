@@ -65,6 +65,6 @@ jobs:
           python-version: "3.12"
       - run: brew install libomp
       - run: make test
-      - run: .venv/bin/python tools/check_install.py 00
+      - run: .venv/bin/python tools/environment/check_install.py 00
       - name: Lesson 18 with PyTorch, whose macOS wheel is a CPU build
         run: .venv/bin/pip install torch && .venv/bin/pytest --nbval-lax notebooks/18_*.ipynb

@@ -1,4 +1,4 @@
-"""Sphinx's settings. tools/website.py lays out the pages beside this file."""
+"""Sphinx's settings. tools/site/website.py lays out the pages beside this file."""
 
 import json
 from pathlib import Path

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from matplotlib.colors import is_color_like
 
-from helpers._core.language import Say, local_number
+from helpers._core.language import Translate, local_number
 
 CODE = "code"  # the context of these texts in a catalogue
 FIELD = re.compile(r"\{[^{}]*\}")
@@ -74,7 +74,7 @@ def _ungrouped(text: str) -> str:
     return re.sub(r":,(?=\})|(:[+z>\d]*),(?=[.\w%]*\})", r"\1", text)
 
 
-def _reworded(node: ast.expr, say: Say) -> str:
+def _reworded(node: ast.expr, say: Translate) -> str:
     """A string in other words, with the strings in its fields: a label may be a key there."""
     text = template_of(node)
     new = say(text, CODE) if _for_people(text) else text
@@ -95,7 +95,7 @@ def _literal(text: str, prefix: str, margin: str | None) -> str:
     return f"\n{margin}".join(prefix + json.dumps(piece, ensure_ascii=False) for piece in pieces)
 
 
-def _string_edits(code: str, lines: list[str], say: Say) -> Iterator[_Edit]:
+def _string_edits(code: str, lines: list[str], say: Translate) -> Iterator[_Edit]:
     def offset(row: int | None, n_bytes: int | None) -> int:
         assert row is not None
         return len("".join(lines[: row - 1])) + len(lines[row - 1].encode()[:n_bytes].decode())
@@ -114,14 +114,14 @@ def _string_edits(code: str, lines: list[str], say: Say) -> Iterator[_Edit]:
             yield start, end, _literal(new, prefix, margin if margin.isspace() else None)
 
 
-def _comment_edits(code: str, lines: list[str], say: Say) -> Iterator[_Edit]:
+def _comment_edits(code: str, lines: list[str], say: Translate) -> Iterator[_Edit]:
     for token in tokenize.generate_tokens(io.StringIO(code).readline):
         if token.type == tokenize.COMMENT and not token.string.startswith("# noqa"):
             start = len("".join(lines[: token.start[0] - 1])) + token.start[1]
             yield start, start + len(token.string), f"# {say(token.string[1:].strip(), CODE)}"
 
 
-def in_words(code: str, say: Say) -> str:
+def in_words(code: str, say: Translate) -> str:
     """The same code, with the strings and comments that `say` gives.
 
     >>> print(in_words('print(f"Mean: {table.mean():.2f}", row["mean"])', lambda s, _: s.lower()))

@@ -11,7 +11,7 @@ _NOW_IN = {
     "explaining": "importances shapley shapley.result",
     "plots": "palette",
     "_core": "backups",
-    "exercises": "claims",
+    "checking": "claims",
     "auditing": "tables",
     "cli": "progress workspace",
 }

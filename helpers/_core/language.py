@@ -24,7 +24,7 @@ from helpers._core.tracebacks import about_input
 
 ENGLISH = "en"  # the language of the source, which needs no catalogue
 # Gives a text in some language. Its second argument is the text's context, or "" for prose.
-Say = Callable[[str, str], str]
+Translate = Callable[[str, str], str]
 
 _FIGURE_HOOK = "helpers.plots.decimals:follow_the_language"
 _code = ENGLISH
@@ -100,7 +100,7 @@ def _catalogues(folder: Path, pattern: str) -> gettext.NullTranslations:
     return found
 
 
-def words_of(name: str) -> Say:
+def words_of(name: str) -> Translate:
     """The texts of one lesson or page, such as "lessons/02", in the reader's language.
 
     Each has a catalogue of its own, because a short text such as "higher" depends on its subject.
@@ -110,7 +110,7 @@ def words_of(name: str) -> Say:
 
 
 def as_written(text: str, context: str = "") -> str:
-    """The `Say` of the English source."""
+    """The `Translate` of the English source."""
     return text
 
 

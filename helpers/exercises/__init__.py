@@ -6,11 +6,11 @@ from types import ModuleType
 from typing import Any
 
 from helpers._core.checks import listing
-from helpers._core.language import Say, language_code, refusal, words_of, wrong_type
-from helpers.exercises.checking import Exercise
-from helpers.exercises.flight_work import Work
-from helpers.exercises.quizzes import Question, Quiz, Right
-from helpers.exercises.tasks import Task
+from helpers._core.language import Translate, language_code, refusal, words_of, wrong_type
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Question, Quiz, Right
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
 from helpers.lessons import LESSONS
 
 __all__ = ["Exercise", "Right", "Task", "Work", "exercise", "exercises_of", "quiz"]
@@ -37,12 +37,12 @@ def _kept(lesson: str, language: str) -> list[Exercise]:
     return reworded_exercises(lesson, words_of(f"lessons/{lesson}"))
 
 
-def reworded_exercises(lesson: str, say: Say) -> list[Exercise]:
+def reworded_exercises(lesson: str, say: Translate) -> list[Exercise]:
     """A lesson's exercises, in the words that `say` gives."""
     return [item.reworded(say) for item in _module(lesson).EXERCISES]
 
 
-def reworded_quiz(lesson: str, say: Say) -> Quiz:
+def reworded_quiz(lesson: str, say: Translate) -> Quiz:
     """A lesson's quiz, in the words that `say` gives."""
     return Quiz([Question(*item).reworded(say) for item in _module(lesson).QUIZ.items()])
 

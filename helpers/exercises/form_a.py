@@ -1,6 +1,6 @@
 """Form A of the self-test. Its situations are invented. See `self_tests.py` before changing it."""
 
-from helpers.exercises.quizzes import Right
+from helpers.checking.quizzes import Right
 
 QUESTIONS = {
     "A clinic calls back each patient whose score for a disease reaches the threshold of 0.5. Too "

@@ -1,6 +1,6 @@
 """Form B of the self-test. Its situations are invented. See `self_tests.py` before changing it."""
 
-from helpers.exercises.quizzes import Right
+from helpers.checking.quizzes import Right
 
 QUESTIONS = {
     "A shop blocks each payment whose score for fraud is at least 0.5. Too many honest customers "

@@ -3,8 +3,8 @@
 import pandas as pd
 from numpy.random import Generator
 
+from helpers.checking.cases import CLASSES, Case, Cases, one, some
 from helpers.exercises import Exercise, Right
-from helpers.exercises.cases import CLASSES, Case, Cases, one, some
 
 
 def bill_after_three_runs() -> int:

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from helpers._core.display import Box
+from helpers.checking.cases import Case, Cases, draw_scored_rows, one
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import Case, Cases, draw_scored_rows, one
 
 
 def count_cells(y_true: np.ndarray, y_score: np.ndarray, threshold: float) -> dict[str, int]:

@@ -6,8 +6,8 @@ import numpy as np
 
 from helpers import threshold_table
 from helpers._core.display import Box
+from helpers.checking.cases import Cases, draw_scored_rows
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import Cases, draw_scored_rows
 
 
 def optimal_interval(y_true: np.ndarray, y_score: np.ndarray) -> tuple[float, float]:

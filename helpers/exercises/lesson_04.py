@@ -5,8 +5,8 @@ import pandas as pd
 
 from helpers import load_flights
 from helpers._core.display import Box
+from helpers.checking.cases import Cases, draw_cells, draw_matrix
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import Cases, draw_cells, draw_matrix
 
 
 def class_recalls(matrix: np.ndarray) -> np.ndarray:

@@ -6,8 +6,8 @@ import pandas as pd
 from helpers import threshold_table
 from helpers._core.display import Box
 from helpers._core.language import _
+from helpers.checking.cases import Cases, draw_scored_rows
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import Cases, draw_scored_rows
 
 
 def spam_filter_metrics() -> list[float]:

@@ -9,10 +9,10 @@ from numpy.random import Generator
 
 from helpers._core.display import Box
 from helpers._core.language import _
+from helpers.checking.cases import CLASSES, Case, Cases, draw_scores, draw_shares, one, some
+from helpers.checking.comparing import same
+from helpers.checking.tasks.answers import is_exactly
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import CLASSES, Case, Cases, draw_scores, draw_shares, one, some
-from helpers.exercises.comparing import same
-from helpers.exercises.task_answers import is_exactly
 
 
 def rows_per_point(y_score: np.ndarray, n_bins: int) -> np.ndarray:

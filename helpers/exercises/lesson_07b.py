@@ -6,8 +6,8 @@ import pandas as pd
 from helpers._core.adapter import Adapter
 from helpers._core.display import Box
 from helpers._core.language import _
+from helpers.checking.tasks.refitting import fitted_again
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.refitting import fitted_again
 
 
 def isotonic_by_hand() -> list[float]:

@@ -9,8 +9,8 @@ from numpy.random import Generator
 from helpers import threshold_table
 from helpers._core.display import Box
 from helpers._core.language import _
+from helpers.checking.cases import Case, Cases, draw_scores
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import Case, Cases, draw_scores
 
 
 def break_even(tp: float, fp: float, fn: float, tn: float) -> float:

@@ -5,10 +5,10 @@ from numpy.random import Generator
 
 from helpers import wilson_interval
 from helpers._core.display import Box
+from helpers.checking.cases import Case, Cases, draw_cells
+from helpers.checking.tasks.faults import rival_fault
+from helpers.checking.tasks.work import auc_gain, luck_of_resampling
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import Case, Cases, draw_cells
-from helpers.exercises.flight_faults import rival_fault
-from helpers.exercises.flight_work import auc_gain, luck_of_resampling
 
 
 def precision_interval(tn: int, fp: int, fn: int, tp: int) -> tuple[float, float]:

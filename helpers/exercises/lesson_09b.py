@@ -6,10 +6,10 @@ from numpy.random import Generator
 from helpers import compare_scores
 from helpers._core.display import Box
 from helpers._core.language import _
+from helpers.checking.cases import Case, Cases, some
+from helpers.checking.tasks.faults import rival_fault
+from helpers.checking.tasks.work import luck_of_resampling
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import Case, Cases, some
-from helpers.exercises.flight_faults import rival_fault
-from helpers.exercises.flight_work import luck_of_resampling
 
 
 def category_shift(old: pd.Series, new: pd.Series) -> float:

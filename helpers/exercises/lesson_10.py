@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from helpers._core.display import Box
+from helpers.checking.cases import Case, Cases, draw_shares, signed
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import Case, Cases, draw_shares, signed
 
 
 def small_tree_balanced_accuracy() -> float:

@@ -6,8 +6,8 @@ from numpy.random import Generator
 
 from helpers._core.display import Box
 from helpers._core.language import _
+from helpers.checking.cases import Case, Cases
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import Case, Cases
 
 
 def two_covers() -> list[float]:

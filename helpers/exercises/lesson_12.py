@@ -9,9 +9,9 @@ from numpy.random import Generator
 from helpers._core.display import Box
 from helpers._core.language import _
 from helpers._core.numbers import short
+from helpers.checking.cases import Case, Cases, one
+from helpers.checking.tasks.shuffles import flight_drops, shuffled_other_rows, too_few_to_shuffle
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import Case, Cases, one
-from helpers.exercises.flight_shuffles import flight_drops, shuffled_other_rows, too_few_to_shuffle
 
 
 def mean_drop(model: "Any", X: pd.DataFrame, y: pd.Series, column: str, orders: list) -> float:

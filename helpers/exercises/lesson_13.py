@@ -8,9 +8,9 @@ from numpy.random import Generator
 
 from helpers._core.display import Box
 from helpers._core.language import _
+from helpers.checking.cases import Case, Cases, some
+from helpers.checking.tasks.shuffles import flight_drops, shuffled_other_rows, too_few_to_shuffle
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import Case, Cases, some
-from helpers.exercises.flight_shuffles import flight_drops, shuffled_other_rows, too_few_to_shuffle
 
 
 def xgboost_with_a_duplicate() -> str:

@@ -7,10 +7,15 @@ import pandas as pd
 
 from helpers._core.display import Box
 from helpers._core.language import _
+from helpers.checking.cases import Cases, signed
+from helpers.checking.tasks.shap_values import (
+    every_shap,
+    extreme_flights,
+    in_any_order,
+    shap_of_late,
+)
+from helpers.checking.tasks.work import WEATHER
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import Cases, signed
-from helpers.exercises.flight_shap import every_shap, extreme_flights, in_any_order, shap_of_late
-from helpers.exercises.flight_work import WEATHER
 
 
 def shapley_of_a(nobody: float, a_alone: float, b_alone: float, both: float) -> float:

@@ -8,15 +8,15 @@ from scipy.special import expit
 
 from helpers._core.display import Box
 from helpers._core.language import _
-from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import Cases, signed
-from helpers.exercises.flight_shap import (
+from helpers.checking.cases import Cases, signed
+from helpers.checking.tasks.shap_values import (
     background_advice,
     every_shap,
     extreme_flights,
     needs_a_background,
     shap_of_late,
 )
+from helpers.exercises import Exercise, Right, Task, Work, exercise
 
 
 def cheap_for_a_flat_outside_the_centre() -> float:

@@ -7,10 +7,10 @@ import pandas as pd
 from numpy.random import Generator
 
 from helpers._core.display import Box
+from helpers.checking.cases import Case, Cases, draw_shap_block, draw_shap_table, one, some
+from helpers.checking.tasks.shap_values import background_advice, needs_a_background, shap_of_late
+from helpers.checking.tasks.work import WEATHER
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import Case, Cases, draw_shap_block, draw_shap_table, one, some
-from helpers.exercises.flight_shap import background_advice, needs_a_background, shap_of_late
-from helpers.exercises.flight_work import WEATHER
 
 
 def class_importances(values: np.ndarray, classes: list[str], target: str) -> np.ndarray:

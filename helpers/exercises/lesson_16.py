@@ -8,9 +8,8 @@ import pandas as pd
 from numpy.random import Generator
 
 from helpers._core.display import Box
-from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.cases import Case, Cases, draw_shap_block, draw_shap_table, one, signed
-from helpers.exercises.flight_shap import (
+from helpers.checking.cases import Case, Cases, draw_shap_block, draw_shap_table, one, signed
+from helpers.checking.tasks.shap_values import (
     background_advice,
     every_shap,
     extreme_flights,
@@ -18,6 +17,7 @@ from helpers.exercises.flight_shap import (
     needs_a_background,
     shap_of_late,
 )
+from helpers.exercises import Exercise, Right, Task, Work, exercise
 
 
 def values_for(values: np.ndarray, classes: list[str], row: int, name: str) -> np.ndarray:

@@ -5,8 +5,8 @@ import pandas as pd
 
 from helpers._core.display import Box
 from helpers._core.language import _
+from helpers.checking.tasks.shap_values import shap_of_late
 from helpers.exercises import Exercise, Right, Task, Work, exercise
-from helpers.exercises.flight_shap import shap_of_late
 
 
 def loss_in_a_larger_leaf() -> float:

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
+from helpers.checking.cases import Case, Cases
 from helpers.exercises import Exercise, Right
-from helpers.exercises.cases import Case, Cases
 
 
 def rows_predicted() -> int:

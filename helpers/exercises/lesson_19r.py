@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.random import Generator
 
 from helpers import fit_xgboost, simulate_rentals, true_rental_probabilities
+from helpers.checking.cases import Case, Cases, draw_shap_table, some
 from helpers.data.datasets import TrainTest
 from helpers.exercises import Exercise, Right
-from helpers.exercises.cases import Case, Cases, draw_shap_table, some
 from helpers.explaining.importances import xgboost_importances
 
 if TYPE_CHECKING:

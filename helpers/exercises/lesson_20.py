@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
+from helpers.checking.cases import Case, Cases, some
 from helpers.exercises import Exercise, Right
-from helpers.exercises.cases import Case, Cases, some
 
 
 def repair(table: pd.DataFrame, unwanted: list[str]) -> pd.DataFrame:

@@ -12,11 +12,11 @@ from typing import Any
 
 from helpers._core.checks import listing
 from helpers._core.display import Box, box_style, inline
-from helpers._core.language import Say, _, refusal, template, translated, words_of, wrong_type
+from helpers._core.language import Translate, _, refusal, template, translated, words_of, wrong_type
+from helpers.checking.quizzes import Question, Right
+from helpers.checking.quoting import quote
+from helpers.checking.replies import Reply
 from helpers.exercises import form_a, form_b
-from helpers.exercises.quizzes import Question, Right
-from helpers.exercises.quoting import quote
-from helpers.exercises.replies import Reply
 from helpers.lessons import LESSONS, SELF_TESTS
 
 LETTERS = ("a", "b", "c", "d")
@@ -131,7 +131,7 @@ def self_test(form: str) -> SelfTest:
     return reworded_form(name, words_of(f"pages/{SELF_TESTS[name].stem}"))
 
 
-def reworded_form(form: str, say: Say) -> SelfTest:
+def reworded_form(form: str, say: Translate) -> SelfTest:
     """A form in the words that `say` gives."""
     questions = (Question(*item).reworded(say) for item in _FORMS[form].items())
     return SelfTest(form, dict(zip(LESSON_OF, questions, strict=True)))

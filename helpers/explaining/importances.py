@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from helpers._core.adapter import Adapter, Meeting, containers
+from helpers._core.adapter import Adapter, BoundModel, containers
 from helpers._core.adapter.boosters import is_made_of_trees, plain_xgboost, predicting_rounds
 from helpers._core.checks import listing, one_column, same_rows, whole_number
 from helpers._core.language import _, refusal, wrong_type
@@ -69,8 +69,8 @@ def permutation_importances(
     be left out only for 0/1 or boolean labels.
     """
     adapter = Adapter(model)
-    met = Meeting(adapter, X)
-    table = met.table
+    bound = BoundModel(adapter, X)
+    table = bound.table
     labels = np.asarray(one_column(y, "y").infer_objects())
     same_rows(X=X if isinstance(X, pd.DataFrame | pd.Series) else table.index, y=y)
     if unknown := set(pd.unique(labels)) - set(adapter.classes or labels):
@@ -88,7 +88,7 @@ def permutation_importances(
     def score(task: tuple[list[Hashable], Any]) -> float:
         columns, order = task
         positions = [table.columns.get_loc(column) for column in columns]
-        return scorer(met.feed(containers.shuffled(met.rows, positions, order)), labels)
+        return scorer(bound.feed(containers.shuffled(bound.rows, positions, order)), labels)
 
     tasks = [([], None), *((columns, order) for order in orders for columns in units.values())]
     with shielded_filters():

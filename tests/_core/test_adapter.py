@@ -23,7 +23,7 @@ from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
 from helpers import explain, permutation_importances
-from helpers._core.adapter import Adapter, ColumnOrderWarning, Meeting
+from helpers._core.adapter import Adapter, BoundModel, ColumnOrderWarning
 
 catboost, lightgbm, polars = map(pytest.importorskip, ["catboost", "lightgbm", "polars"])
 
@@ -119,11 +119,11 @@ def test_the_matrix(library, kind, wrapper):
     assert drops.iloc[0] == pytest.approx(np.mean(before == y) - np.mean(after == y))
     assert drops.iloc[2] == 0
 
-    met = Meeting(Adapter(model), given(cells))
+    bound = BoundModel(Adapter(model), given(cells))
     for k in (0, 1):
-        scores = met.scores(met.table)[:, k]
+        scores = bound.scores(bound.table)[:, k]
         decided = scores != 0.5
-        assert ((scores >= met.threshold(k, scores)) == (before == k))[decided].all()
+        assert ((scores >= bound.threshold(k, scores)) == (before == k))[decided].all()
 
 
 def test_a_derived_column_is_not_credited_by_its_name(t8):
@@ -256,9 +256,9 @@ def test_a_stored_zero_is_not_an_absent_cell_for_xgboost():
     X = sparse.csr_matrix(([0.0] * 20, (range(20), [0] * 20)), shape=(40, 2))
     y = np.arange(40) < 20
     model = XGBClassifier(n_estimators=3).fit(X, y)
-    met = Meeting(Adapter(model), X)
+    bound = BoundModel(Adapter(model), X)
     assert len(np.unique(model.predict_proba(X)[:, 1])) == 2
-    np.testing.assert_array_equal(met.scores(met.table), model.predict_proba(X))
+    np.testing.assert_array_equal(bound.scores(bound.table), model.predict_proba(X))
 
 
 @pytest.mark.parametrize(
@@ -283,8 +283,8 @@ def test_categories_may_come_as_text_and_numbers(model):
     typed = plain.astype({"plan": pd.CategoricalDtype(list("cab")), "zone": "category"})
     model.fit(typed, ((plain["plan"] == "b") | (plain["zone"] == 7)) * 1)
     rows = plain["plan"] != "c"
-    met = Meeting(Adapter(model), plain[rows])
-    np.testing.assert_allclose(met.scores(met.table), model.predict_proba(typed[rows]))
+    bound = BoundModel(Adapter(model), plain[rows])
+    np.testing.assert_allclose(bound.scores(bound.table), model.predict_proba(typed[rows]))
     found = explain(model, plain[rows].head(3), target=1, background=typed.head(20))
     assert np.abs(found.values).mean(axis=0).argmin() == 0
 
@@ -294,12 +294,12 @@ def test_xgboost_gets_no_categories_that_it_would_confuse(names):
     X = pd.DataFrame({"where": pd.Categorical(names * 40)})
     model = XGBClassifier(n_estimators=5, enable_categorical=True).fit(X, X["where"] == names[0])
     for same in (X[:2], X[:3].astype(str)):
-        met = Meeting(Adapter(model), same)
-        assert (met.scores(met.table) == model.predict_proba(X[: len(same)])).all()
+        bound = BoundModel(Adapter(model), same)
+        assert (bound.scores(bound.table) == model.predict_proba(X[: len(same)])).all()
     [(_, learnt)] = model.get_booster().get_categories(export_to_arrow=True).to_arrow()
     if set(learnt.cast("binary").to_pylist()) == {name.encode() for name in names}:
-        met = Meeting(Adapter(model), X[:2].astype(str))  # this xgboost keeps the names whole
-        assert (met.scores(met.table) == model.predict_proba(X[:2])).all()
+        bound = BoundModel(Adapter(model), X[:2].astype(str))  # this xgboost keeps the names whole
+        assert (bound.scores(bound.table) == model.predict_proba(X[:2])).all()
     else:
         with pytest.raises(ValueError, match="exactly the categories"):
-            Meeting(Adapter(model), X[:2].astype(str))
+            BoundModel(Adapter(model), X[:2].astype(str))

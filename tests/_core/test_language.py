@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 from helpers import audit, cli, exercise, exercises, quiz, read_table
 from helpers._core import language
 from helpers._core.checks import listing
-from tools.binder import ROOT
+from tools.paths import ROOT
 
 MAKERS = {"_": None, "template": None, "refusal": None, "wrong_type": None, "ngettext": (1, 2)}
 

@@ -20,7 +20,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from helpers import audit, explain, permutation_importances, xgboost_importances
-from helpers._core.adapter import Adapter, Meeting
+from helpers._core.adapter import Adapter, BoundModel
 from helpers.auditing.evidence import gather
 from helpers.auditing.evidence.reliance import share_out, shuffle
 from helpers.auditing.inputs import make_case
@@ -270,8 +270,8 @@ def test_the_column_of_text_is_found_only_if_no_other_can_be_meant(tmp_path):
     ],
 )
 def test_decisions_are_those_of_predict(model, y):
-    met = Meeting(Adapter(model.fit(X, y)), X)
-    said = np.take(met.adapter.classes, met.decisions(met.table))
+    bound = BoundModel(Adapter(model.fit(X, y)), X)
+    said = np.take(bound.adapter.classes, bound.decisions(bound.table))
     assert said.astype(str).tolist() == np.ravel(model.predict(X)).astype(str).tolist()
 
 

@@ -9,7 +9,7 @@ from scipy.stats import norm
 from sklearn.metrics import roc_auc_score
 
 from helpers import self_test
-from helpers.exercises.quizzes import Right
+from helpers.checking.quizzes import Right
 
 
 def numbers(text):

@@ -9,11 +9,11 @@ import pytest
 
 from helpers import cli, self_test
 from helpers._core.language import in_language
-from helpers.exercises.quizzes import Right
+from helpers.checking.quizzes import Right
 from helpers.exercises.self_tests import LESSON_OF, LETTERS
 from helpers.lessons import SELF_TESTS
-from tools.self_tests import notebook
-from tools.timetables import plans
+from tools.kit.timetables import plans
+from tools.lessons.self_tests import notebook
 
 # Learners' notebooks hold the options in this order, so these never change.
 KEYS = {"A": "cadbbdacdacbadcbdabc", "B": "bdacabddbcadcabcadcb"}

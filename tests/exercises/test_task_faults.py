@@ -18,7 +18,7 @@ from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
 from helpers import exercise, load_flights
-from helpers.exercises.flight_leaks import leaking_columns
+from helpers.checking.tasks.leaks import leaking_columns
 
 FLIGHTS, Y = load_flights()
 DELAY, DATE = FLIGHTS["dep_delay"], FLIGHTS["date"]

@@ -6,7 +6,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from tools.website import SITE
+from tools.site.website import SITE
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from helpers.exercises import exercises_of
 from helpers.lessons import LESSONS
-from tools.web_checks import checked_on_the_page
+from tools.site.checks import checked_on_the_page
 
 ON_THE_PAGE = {key: list(filter(checked_on_the_page, exercises_of(key))) for key in LESSONS}
 SUBMIT = """(form, answers) => answers.map(fields => {

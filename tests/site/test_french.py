@@ -6,7 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tools.website import IN_ENGLISH, SITE
+from tools.site.website import IN_ENGLISH, SITE
 
 
 def test_both_editions_have_the_same_pages():

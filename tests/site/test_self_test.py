@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from helpers import self_test
 from helpers.lessons import SELF_TESTS
-from tools.website import SITE
+from tools.site.website import SITE
 
 
 @pytest.mark.parametrize("form", SELF_TESTS)

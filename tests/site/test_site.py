@@ -14,8 +14,8 @@ import helpers
 from helpers._core.version import VERSION
 from helpers.exercises import exercises_of
 from helpers.lessons import LESSONS, SELF_TESTS
-from tools.npm import packaged
-from tools.website import SITE
+from tools.site.npm import packaged
+from tools.site.website import SITE
 
 PAGES = sorted(
     path.relative_to(SITE).as_posix()

@@ -5,7 +5,7 @@ from babel.messages import Catalog
 
 from helpers import exercise, set_language
 from helpers._core import language as core
-from tools.notebooks import SOURCES, notebook_path, read_source
+from tools.lessons.notebooks import SOURCES, notebook_path, read_source
 from tools.translation import catalogues, sources
 from tools.translation.faults import faults
 from tools.translation.sources import NAMES, english

@@ -12,9 +12,9 @@ from helpers._core.language import ENGLISH, in_language, translated
 from helpers._core.paths import NOTEBOOKS
 from helpers.exercises import exercises_of
 from helpers.lessons import LESSONS, SELF_TESTS, edition_folder
-from tools import self_tests
-from tools.notebooks import SOURCES, faults, has_drifted, language_lines, notebook_path
-from tools.timetables import timetables
+from tools.lessons import self_tests
+from tools.kit.timetables import timetables
+from tools.lessons.notebooks import SOURCES, faults, has_drifted, language_lines, notebook_path
 from tools.translation.pages import PAGES, local_path, stored_page
 
 each_lesson = pytest.mark.parametrize("key", LESSONS)

@@ -6,10 +6,10 @@ from tempfile import TemporaryDirectory
 
 from helpers._core.language import ENGLISH, _, languages, set_language
 from helpers.lessons import edition_folder
-from tools import classroom
-from tools.binder import ROOT
+from tools.kit import classroom
 from tools.kit import handout, index, key, pages, slides
 from tools.kit.replacing import replace
+from tools.paths import ROOT
 
 
 def build(folder: Path) -> None:

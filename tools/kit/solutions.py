@@ -15,10 +15,10 @@ from unittest.mock import patch
 import matplotlib.pyplot as plt
 
 from helpers._core.language import _
+from helpers.checking.comparing import same
+from helpers.checking.quoting import quote, spell_out
+from helpers.checking.trials import run
 from helpers.exercises import Exercise, Task, Work, exercises_of
-from helpers.exercises.comparing import same
-from helpers.exercises.quoting import quote, spell_out
-from helpers.exercises.trials import run
 from helpers.lessons import Lesson
 from tools.kit.markup import without_links
 from tools.kit.reading import statements

@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from helpers._core.language import Say, words_of
+from helpers._core.language import Translate, words_of
 from helpers._core.paths import NOTEBOOKS
 from helpers.lessons import Lesson
 
@@ -20,7 +20,7 @@ class Teaching:
     titles: dict[str, str] = field(default_factory=dict)  # by the first words of an alt text
     handout: dict[str, str] = field(default_factory=dict)  # a glossary term, and its formula or ""
 
-    def reworded(self, say: Say) -> "Teaching":
+    def reworded(self, say: Translate) -> "Teaching":
         """The notes in another language. The keys of `titles` and `handout` stay English."""
         return replace(
             self,
@@ -31,7 +31,7 @@ class Teaching:
         )
 
 
-def teaching(lesson: Lesson, say: Say | None = None) -> Teaching:
+def teaching(lesson: Lesson, say: Translate | None = None) -> Teaching:
     """The notes that stand beside this lesson's source, in the reader's language."""
     return _read(lesson).reworded(say or words_of(f"lessons/{lesson.id}"))
 

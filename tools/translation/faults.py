@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from babel.messages import Catalog, Message
 
 from helpers._core.code_words import CODE, FIELD
-from helpers.exercises.checking import ANSWER
+from helpers.checking.exercise import ANSWER
 
 _FENCE = re.compile(r"```(?s:.*?)```")
 _SPAN = re.compile(r"`([^`]+)`")

@@ -12,7 +12,7 @@ from myst_parser.mdit_to_docutils.base import default_slugify
 
 from helpers._core.language import (
     ENGLISH,
-    Say,
+    Translate,
     as_written,
     in_language,
     language_code,
@@ -21,7 +21,7 @@ from helpers._core.language import (
 )
 from helpers._core.paths import NOTEBOOKS
 from helpers.lessons import edition_folder
-from tools.binder import ROOT
+from tools.paths import ROOT
 
 # Each page that a learner or a trainer reads, by the name of its catalogue.
 PAGES = {
@@ -38,7 +38,7 @@ _WITHOUT_WORDS = re.compile(r"[-|: ]+|```\{(?s:.*)")  # a table's rule, or a dir
 _LINK = re.compile(r"(?<=\]\()(?!https?:)([^)#\s]*)(?:#([^)\s]+))?(?=\))")
 
 
-def page(name: str, say: Say | None = None) -> str:
+def page(name: str, say: Translate | None = None) -> str:
     """A page with its links as in English. A translated glossary is in its own alphabet's order."""
     words = say or words_of(f"pages/{name}")
     text = _BLOCK.sub(

@@ -9,13 +9,13 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 
-from helpers._core.language import ENGLISH, Say, in_language
+from helpers._core.language import ENGLISH, Translate, in_language
 from helpers.exercises import reworded_exercises, reworded_quiz
 from helpers.exercises.self_tests import reworded_form
 from helpers.lessons import LESSONS, PARTS, SELF_TESTS
-from tools.binder import ROOT
 from tools.kit.teaching import teaching
-from tools.notebooks import SOURCES, read_source
+from tools.lessons.notebooks import SOURCES, read_source
+from tools.paths import ROOT
 from tools.translation.pages import PAGES, SITE_PAGES, page
 
 MAKERS = {"_": None, "template": None, "refusal": None, "wrong_type": None, "ngettext": (1, 2)}
@@ -70,7 +70,7 @@ def _of_code() -> dict[str, Catalog]:
     return found
 
 
-def _lesson(key: str, say: Say) -> None:
+def _lesson(key: str, say: Translate) -> None:
     read_source(SOURCES[key], say=say)
     exercises = reworded_exercises(key, say)
     reworded_quiz(key, say)
@@ -82,7 +82,7 @@ def _lesson(key: str, say: Say) -> None:
 
 
 # For each other catalogue: a function that asks for every one of its texts.
-_READERS: dict[str, Callable[[Say], object]] = {
+_READERS: dict[str, Callable[[Translate], object]] = {
     **{f"lessons/{key}": partial(_lesson, key) for key in LESSONS},
     **{f"pages/{path.stem}": partial(reworded_form, form) for form, path in SELF_TESTS.items()},
     **{f"pages/{name}": partial(page, name) for name in PAGES | SITE_PAGES},

@@ -1,4 +1,4 @@
-// Check an exercise by the rules that tools/web_checks.py wrote, and remember the answer in this browser.
+// Check an exercise by the rules that tools/site/checks.py wrote, and remember the answer in this browser.
 // The stored format: one entry per exercise, {"answer": [the text of each field], "status": "right" or "wrong"}.
 const PREFIX = "evaluate-and-explain/1/";
 

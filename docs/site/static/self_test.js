@@ -1,4 +1,4 @@
-// Score a self-test with the advice that tools/self_tests.py wrote. An answer that has none is right.
+// Score a self-test with the advice that tools/lessons/self_tests.py wrote. An answer that has none is right.
 // The stored format: one entry per form, {"answers": {the letter for each number}, "scored": true or false}.
 for (const form of document.querySelectorAll("form[data-self-test]")) {
   const test = JSON.parse(form.dataset.selfTest);

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from helpers._core.adapter import Meeting, containers
+from helpers._core.adapter import BoundModel, containers
 from helpers._core.language import _
 from helpers.auditing.evidence import related
 from helpers.auditing.evidence.attempts import Failed, attempt
@@ -37,24 +37,28 @@ def study(case: Case) -> Features | None:
     """Look at the columns, if the case has any."""
     if case.model is None or case.studied is None:
         return None
-    met, (X, y) = case.model, case.studied
+    bound, (X, y) = case.model, case.studied
     leaks = attempt(find_leaks, X, y, case.positive)
     unused: list[Any] = []
     damage: list[Damage] | Failed = []
     if case.kind == "model":
-        used = met.table.columns[met.adapter.used(met.table.shape[1])]
+        used = bound.table.columns[bound.adapter.used(bound.table.shape[1])]
         suspects = [] if isinstance(leaks, Failed) else [leak.column for leak in leaks]
-        idle = [c for c in {*suspects, *case.identifiers} if attempt(_ignores, met, c) is True]
+        idle = [c for c in {*suspects, *case.identifiers} if attempt(_ignores, bound, c) is True]
         unused = [name for name in X if name not in used or name in idle]
         inputs = [name for name in used if name not in [*case.identifiers, *case.context.names]]
         train = None if case.train is None else case.train[0][inputs]
-        damage = attempt(find_damage, met.table[inputs], train, met.adapter.categories(met.table))
+        damage = attempt(
+            find_damage, bound.table[inputs], train, bound.adapter.categories(bound.table)
+        )
     sentences = free_text(X)
-    compared = [name for name in met.table if name not in {*case.identifiers, *sentences, *unused}]
+    compared = [
+        name for name in bound.table if name not in {*case.identifiers, *sentences, *unused}
+    ]
     shifts = None
     if case.train is not None and case.split != "random":
         shifting = [name for name in compared if name not in case.context.names]
-        sides = (case.as_written(rows[shifting]) for rows in (met.table, case.train[0]))
+        sides = (case.as_written(rows[shifting]) for rows in (bound.table, case.train[0]))
         shifts = attempt(measure_shifts, *sides, case.context.groups)
     sampled = _("Leaks and related columns were sought on {count:,} sampled rows.", count=MOST_ROWS)
     return Features(
@@ -75,13 +79,13 @@ def study(case: Case) -> Features | None:
     )
 
 
-def _ignores(met: Meeting, name: Any) -> bool:
+def _ignores(bound: BoundModel, name: Any) -> bool:
     """Whether shuffling a column that varies leaves every score as it was."""
-    rng, j = np.random.default_rng(0), met.table.columns.get_loc(name)
-    places = rng.permutation(len(met.table))[: 10 * MOST_ROWS]
-    rows, order = containers.take(met.rows, places), rng.permutation(len(places))
-    before, after = met.scores(rows), met.scores(containers.shuffled(rows, [j], order))
-    cells = met.table[name].iloc[places]
+    rng, j = np.random.default_rng(0), bound.table.columns.get_loc(name)
+    places = rng.permutation(len(bound.table))[: 10 * MOST_ROWS]
+    rows, order = containers.take(bound.rows, places), rng.permutation(len(places))
+    before, after = bound.scores(rows), bound.scores(containers.shuffled(rows, [j], order))
+    cells = bound.table[name].iloc[places]
     varies = not cells.equals(cells.iloc[order].set_axis(cells.index))
     return varies and np.allclose(before, after, rtol=0, atol=1e-12)
 
@@ -94,7 +98,7 @@ def _train_auc(case: Case) -> float | None:
     positive = y[rows] == case.positive
     if not positive.any():
         return None
-    met = case.model
-    training = X if met.training is None else met.alike(met.training, "train")
-    scores = met.scores(containers.take(training, y.index.get_indexer(rows)))
+    bound = case.model
+    training = X if bound.training is None else bound.alike(bound.training, "train")
+    scores = bound.scores(containers.take(training, y.index.get_indexer(rows)))
     return roc_auc_score(positive, scores[:, case.positive])

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers._core.adapter import Meeting, containers
+from helpers._core.adapter import BoundModel, containers
 from helpers.auditing.evidence import related
 from helpers.auditing.evidence.attempts import Failed
 from helpers.auditing.evidence.scores import Scores
@@ -16,7 +16,7 @@ from helpers.auditing.inputs.case import Case
 from helpers.auditing.inputs.columns import MOST_COLUMNS, MOST_ROWS, per_class
 from helpers.explaining.importances import permutation_importances
 from helpers.explaining.reasons import reasons
-from helpers.explaining.shapley import NeedsBackground, Plain, is_linear, plain_shap
+from helpers.explaining.shapley import NeedsBackground, ShapValues, is_linear, shap_arrays
 from helpers.metrics.areas import areas
 from helpers.metrics.resampling import Tally
 
@@ -60,27 +60,27 @@ class Contributions:
 def shuffle(case: Case, associations: pd.DataFrame | Failed) -> Shuffles:
     """Permutation importance, with related columns shuffled together."""
     assert case.model is not None
-    met, k = case.model, case.positive
+    bound, k = case.model, case.positive
     found = (
         [] if isinstance(associations, Failed) else related.clusters(associations, _GROUPED_FROM)
     )
-    found = [[name for name in group if name in met.table] for group in found]
+    found = [[name for name in group if name in bound.table] for group in found]
     groups = {
         " + ".join(map(str, g if len(g) < 4 else [*g[:2], "…"])): g for g in found if len(g) > 1
     }
-    wide = met.table.shape[1] > MOST_COLUMNS
+    wide = bound.table.shape[1] > MOST_COLUMNS
     rows = per_class(case.y, 500 if wide else MOST_ROWS)
     positive = case.y[rows].to_numpy() == k
 
     def auc(_model: Any, X: Any, _y: Any) -> float:
-        scores = np.asarray_chkfinite(met.adapter.scores(X))[:, k]
+        scores = np.asarray_chkfinite(bound.adapter.scores(X))[:, k]
         return areas(*Tally.of(positive, scores).so_far)["roc_auc"]
 
-    own_names = dict(zip(met.table, met.rows.columns, strict=True))  # these may have two levels
+    own_names = dict(zip(bound.table, bound.rows.columns, strict=True))  # these may have two levels
     drops = permutation_importances(
-        met.adapter.model,
-        _given(met, case.y.index.get_indexer(rows)),
-        np.asarray(met.adapter.classes)[case.y[rows]],
+        bound.adapter.model,
+        _given(bound, case.y.index.get_indexer(rows)),
+        np.asarray(bound.adapter.classes)[case.y[rows]],
         groups={name: [own_names[column] for column in group] for name, group in groups.items()},
         scoring=auc,
         n_repeats=2 if wide else 3 if len(rows) > _ROWS_FOR_FEW_SHUFFLES else 5,
@@ -93,15 +93,15 @@ def shuffle(case: Case, associations: pd.DataFrame | Failed) -> Shuffles:
 def share_out(case: Case, scores: Scores, n_examples: int = 3) -> Contributions:
     """SHAP values, on as many rows as the model's route makes cheap, and some rows' reasons."""
     assert case.model is not None
-    met, X = case.model, case.model.table
+    bound, X = case.model, case.model.table
 
-    def explained(places: NDArray[np.intp], others: Any, units: str | None) -> Plain:
-        target = met.adapter.classes[case.positive]
-        background = None if others is None else _given(met, others)
-        return plain_shap(met.adapter.model, _given(met, places), target, background, units)
+    def explained(places: NDArray[np.intp], others: Any, units: str | None) -> ShapValues:
+        target = bound.adapter.classes[case.positive]
+        background = None if others is None else _given(bound, others)
+        return shap_arrays(bound.adapter.model, _given(bound, places), target, background, units)
 
     places = _sampled(len(X), _EXACT_ROWS, seed=0)
-    others = places if is_linear(met) else None
+    others = places if is_linear(bound) else None
     try:
         found = explained(places, others, None if others is None else "log-odds")
     except NeedsBackground:
@@ -118,9 +118,9 @@ def share_out(case: Case, scores: Scores, n_examples: int = 3) -> Contributions:
     return Contributions(values, rows, found.units, n_background, examples)
 
 
-def _given(met: Meeting, places: NDArray[np.intp]) -> Any:
+def _given(bound: BoundModel, places: NDArray[np.intp]) -> Any:
     """The held-out rows at these positions, as the user gave them."""
-    return met.as_given(containers.take(met.rows, places))
+    return bound.as_given(containers.take(bound.rows, places))
 
 
 def _sampled(n_rows: int, most: int, seed: int) -> NDArray[np.intp]:
@@ -128,7 +128,7 @@ def _sampled(n_rows: int, most: int, seed: int) -> NDArray[np.intp]:
 
 
 def _example(
-    case: Case, scores: Scores, found: Plain, k: int, place: int, rows: pd.DataFrame
+    case: Case, scores: Scores, found: ShapValues, k: int, place: int, rows: pd.DataFrame
 ) -> Example:
     """The reasons for the decision on the k-th explained row, at `place` among the held-out."""
     score = scores.score[place]

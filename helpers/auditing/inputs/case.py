@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers._core.adapter import ColumnOrderWarning, Meeting
+from helpers._core.adapter import BoundModel, ColumnOrderWarning
 from helpers._core.checks import FewRowsWarning
 from helpers.auditing.inputs.columns import Twins, plain
 from helpers.auditing.inputs.left_out import LeftOut
@@ -78,7 +78,7 @@ class Case:
     threshold: float | None = None  # the model's own, if it is not 0.5
     decisions: NDArray[np.integer] | None = None  # the class that the model's own `predict` gives
     positive_is_guessed: bool = False
-    model: Meeting | None = None  # with the held-out rows
+    model: BoundModel | None = None  # with the held-out rows
     train: tuple[pd.DataFrame, pd.Series] | None = None
     studied: tuple[pd.DataFrame, pd.Series] | None = None  # every row and column, made plain
     identifiers: list[Any] = field(default_factory=list)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers._core.adapter import Adapter, Meeting, SeveralLabels
+from helpers._core.adapter import Adapter, BoundModel, SeveralLabels
 from helpers._core.checks import ROUNDING, listing
 from helpers._core.language import _, refusal
 from helpers.auditing.inputs import columns, spelling
@@ -64,8 +64,8 @@ def from_model(
                 _("Training rows without a label were left out: {count:,}.", count=left_out)
             )
     try:
-        met = Meeting(adapter, given, X, training)
-        scores = met.scores(met.rows)
+        bound = BoundModel(adapter, given, X, training)
+        scores = bound.scores(bound.rows)
     except SeveralLabels:
         raise
     except Exception as error:  # the user's model may fail in any way
@@ -75,9 +75,9 @@ def from_model(
     are_probabilities = scores.min() >= -ROUNDING and scores.max() <= 1 + ROUNDING
     if are_probabilities:  # margins stay as they are
         scores = scores.clip(0, 1)
-    threshold = met.threshold(focus, scores[:, focus]) if len(classes) == 2 else None
+    threshold = bound.threshold(focus, scores[:, focus]) if len(classes) == 2 else None
 
-    parts = [(met.table, found.y), *([fitted_on] if fitted_on else [])]
+    parts = [(bound.table, found.y), *([fitted_on] if fitted_on else [])]
     every = pd.concat([columns.plain(rows) for rows, _y in parts], ignore_index=True)
     identifiers = columns.identifiers(every)
     rest = every.drop(columns=identifiers)
@@ -92,7 +92,7 @@ def from_model(
         threshold=threshold if are_probabilities and threshold != 0.5 else None,
         notes=[_("The rows are taken to be held out.")],
         cautions=cautions,
-        model=met,
+        model=bound,
         train=fitted_on,
         studied=(every, pd.concat([y for _rows, y in parts], ignore_index=True)),
         identifiers=identifiers,

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from helpers._core.adapter import Adapter, Meeting
+from helpers._core.adapter import Adapter, BoundModel
 from helpers._core.checks import listing
 from helpers._core.language import _, refusal
 from helpers.auditing.inputs import columns, reference
@@ -101,7 +101,7 @@ def from_table(
             )
         )
         X = X[list(model.feature_names_in_)]
-    met = Meeting(Adapter(model), X.loc[y.index[test]])
+    bound = BoundModel(Adapter(model), X.loc[y.index[test]])
     return Case(
         kind="table",
         classes=found.classes,
@@ -109,10 +109,10 @@ def from_table(
         y=y[test],
         rows=found.positions[test],
         split=split,
-        scores=met.scores(met.table),
+        scores=bound.scores(bound.table),
         notes=notes,
         cautions=cautions,
-        model=met,
+        model=bound,
         train=(X.loc[training], y[training]),
         studied=(every.drop(columns=constant), y),
         identifiers=identifiers,

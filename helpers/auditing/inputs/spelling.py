@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from helpers._core.adapter import Adapter, Meeting
+from helpers._core.adapter import Adapter, BoundModel
 from helpers._core.checks import listing
 from helpers._core.language import refusal
 from helpers.auditing.inputs.labels import respellings
@@ -89,7 +89,7 @@ def _same(ours: pd.Series, theirs: pd.Series) -> bool:
 
 def _scores(adapter: Adapter, X: pd.DataFrame) -> NDArray[np.floating] | None:
     try:
-        met = Meeting(adapter, X)
-        return met.scores(met.table)
+        bound = BoundModel(adapter, X)
+        return bound.scores(bound.table)
     except Exception:  # the user's model may refuse a reading in any way
         return None

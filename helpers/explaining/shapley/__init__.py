@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from helpers._core.adapter import Adapter, Meeting
+from helpers._core.adapter import Adapter, BoundModel
 from helpers._core.adapter.containers import Rows
 from helpers._core.checks import ROUNDING
 from helpers._core.dtypes import LARGEST_EXACT_IN_A_FLOAT
@@ -19,7 +19,14 @@ from helpers.explaining.shapley.routes import Result, against_background, own_un
 if TYPE_CHECKING:
     import shap
 
-__all__ = ["NeedsBackground", "Plain", "explain", "explain_interactions", "is_linear", "plain_shap"]
+__all__ = [
+    "NeedsBackground",
+    "ShapValues",
+    "explain",
+    "explain_interactions",
+    "is_linear",
+    "shap_arrays",
+]
 
 _TOLERANCES = {"probability": 1e-5, "log-odds": 1e-3}  # xgboost adds up in single precision
 
@@ -28,7 +35,7 @@ class NeedsBackground(ValueError):
     """A model can only be explained by comparing with other rows, and none were given."""
 
 
-class Plain(NamedTuple):
+class ShapValues(NamedTuple):
     """What a `shap.Explanation` holds, for callers that need not wait for shap to load."""
 
     values: Any
@@ -73,7 +80,7 @@ def explain(
     >>> explain(tree, X, target="churn").values[0].tolist()
     [-0.5, 0.0]
     """
-    return _for_shap(plain_shap(model, X, target, background, units))
+    return _for_shap(shap_arrays(model, X, target, background, units))
 
 
 def explain_interactions(model: Any, X: Any, *, target: Any = None) -> "shap.Explanation":
@@ -82,10 +89,10 @@ def explain_interactions(model: Any, X: Any, *, target: Any = None) -> "shap.Exp
     Entry (i, j) is half the joint effect of two features, and (i, i) what feature i does alone.
     Summing over j gives the SHAP value of feature i.
     """
-    return _for_shap(plain_shap(model, X, target, None, None, interactions=True))
+    return _for_shap(shap_arrays(model, X, target, None, None, interactions=True))
 
 
-def _for_shap(found: Plain) -> "shap.Explanation":
+def _for_shap(found: ShapValues) -> "shap.Explanation":
     from helpers.explaining.shapley.result import Explanation
 
     parts = found._asdict()
@@ -95,24 +102,26 @@ def _for_shap(found: Plain) -> "shap.Explanation":
     return explanation
 
 
-def is_linear(met: Meeting) -> bool:
+def is_linear(bound: BoundModel) -> bool:
     """Whether the model adds up one term for each column, so that log-odds cost almost nothing."""
-    return met.adapter.library == "linear" and own_units(met) is not None and has_log_odds(met)
+    return (
+        bound.adapter.library == "linear" and own_units(bound) is not None and has_log_odds(bound)
+    )
 
 
-def plain_shap(
+def shap_arrays(
     model: Any, X: Any, target: Any, background: Any, units: str | None, interactions: bool = False
-) -> Plain:
+) -> ShapValues:
     """All the work of `explain` and `explain_interactions`."""
     adapter = Adapter(model)
     adapter.require_probabilities()
-    met = Meeting(adapter, X)
+    bound = BoundModel(adapter, X)
     k = None if target is None else adapter.position_of(target)
-    _check_units(met, units)
+    _check_units(bound, units)
     if background is None:
-        found, units = _without_background(met, units, interactions)
+        found, units = _without_background(bound, units, interactions)
     else:
-        found, units = _with_background(met, met.alike(background, "background"), units)
+        found, units = _with_background(bound, bound.alike(background, "background"), units)
 
     values = found.values
     base = np.broadcast_to(found.base, (len(values), values.shape[-1])).copy()
@@ -120,40 +129,44 @@ def plain_shap(
     names: Any = [str(name) for name in adapter.classes]
     if k is not None:
         values, base, error, names = values[..., k], base[:, k], error[..., k], names[k]
-    features = [str(name) for name in met.table.columns]
-    return Plain(values, base, _cells(met.table), features, names, units, error)
+    features = [str(name) for name in bound.table.columns]
+    return ShapValues(values, base, _cells(bound.table), features, names, units, error)
 
 
-def _check_units(met: Meeting, asked: str | None) -> None:
+def _check_units(bound: BoundModel, asked: str | None) -> None:
     if asked not in (None, "probability", "log-odds"):
         raise refusal("units must be 'probability' or 'log-odds', not {asked!r}.", asked=asked)
-    if asked == "log-odds" and not has_log_odds(met):
+    if asked == "log-odds" and not has_log_odds(bound):
         raise refusal(
             "This {kind} does not get its probabilities by adding up log-odds, as boosted trees "
             "and a logistic regression do. Ask for units='probability'.",
-            kind=type(met.adapter.final).__name__,
+            kind=type(bound.adapter.final).__name__,
         )
 
 
-def _without_background(met: Meeting, asked: str | None, interactions: bool) -> tuple[Result, str]:
+def _without_background(
+    bound: BoundModel, asked: str | None, interactions: bool
+) -> tuple[Result, str]:
     """Path-dependent values, and their units."""
-    units = None if met.adapter.library == "linear" else own_units(met)
-    if units is None or (units == "log-odds" and not has_log_odds(met)):
-        raise _cannot_follow_the_trees(met, interactions)
+    units = None if bound.adapter.library == "linear" else own_units(bound)
+    if units is None or (units == "log-odds" and not has_log_odds(bound)):
+        raise _cannot_follow_the_trees(bound, interactions)
     if asked not in (None, units):
         message = _(
             "These trees add up in log-odds. To share out a probability, they need rows to compare "
             "with. Give some typical rows, as in background=X_train."
         )
         raise about_input(NeedsBackground(message))
-    expected = _output(met, met.rows, units)  # first, so that the model refuses what it cannot read
-    found = path_dependent(met, interactions)
+    expected = _output(
+        bound, bound.rows, units
+    )  # first, so that the model refuses what it cannot read
+    found = path_dependent(bound, interactions)
     if found is None or (not interactions and _gap(found, expected) > _TOLERANCES[units]):
-        raise _cannot_follow_the_trees(met, interactions)
+        raise _cannot_follow_the_trees(bound, interactions)
     return _first_that_adds_up([found], expected, units), units
 
 
-def _cannot_follow_the_trees(met: Meeting, interactions: bool) -> Exception:
+def _cannot_follow_the_trees(bound: BoundModel, interactions: bool) -> Exception:
     if interactions:
         return wrong_type(
             "Interaction values need a tree model whose columns are not mixed: xgboost, or a tree "
@@ -162,32 +175,32 @@ def _cannot_follow_the_trees(met: Meeting, interactions: bool) -> Exception:
     message = _(
         "This {kind} can only be explained by comparing with other rows. Give some typical ones, "
         "as in background=X_train.",
-        kind=type(met.adapter.model).__name__,
+        kind=type(bound.adapter.model).__name__,
     )
     return about_input(NeedsBackground(message))
 
 
-def _with_background(met: Meeting, background: Rows, asked: str | None) -> tuple[Result, str]:
+def _with_background(bound: BoundModel, background: Rows, asked: str | None) -> tuple[Result, str]:
     """Interventional values, and their units."""
-    adapter, own = met.adapter, own_units(met)
+    adapter, own = bound.adapter, own_units(bound)
     xgboost_trees = adapter.library == "xgboost" and adapter.only_pipelines and own is not None
-    raw = adapter.gives_margins or (xgboost_trees and has_log_odds(met))
+    raw = adapter.gives_margins or (xgboost_trees and has_log_odds(bound))
     units = asked or ("log-odds" if raw else "probability")
 
     def output(rows: Rows) -> Array:
-        return _output(met, rows, units)
+        return _output(bound, rows, units)
 
-    expected = output(met.rows)
-    routes = against_background(met, background, output, in_own_units=units == own)
+    expected = output(bound.rows)
+    routes = against_background(bound, background, output, in_own_units=units == own)
     return _first_that_adds_up(routes, expected, units), units
 
 
-def _output(met: Meeting, rows: Rows, units: str) -> Array:
-    found = raw_scores(met, rows) if units == "log-odds" else met.scores(rows)
+def _output(bound: BoundModel, rows: Rows, units: str) -> Array:
+    found = raw_scores(bound, rows) if units == "log-odds" else bound.scores(rows)
     if not np.isfinite(found).all():
         raise refusal("The model gives a missing or infinite score to some of these rows.")
     if units == "probability" and (
-        met.adapter.gives_margins or found.min() < -ROUNDING or found.max() > 1 + ROUNDING
+        bound.adapter.gives_margins or found.min() < -ROUNDING or found.max() > 1 + ROUNDING
     ):
         raise refusal(
             "The model's predict_proba gives scores that are not probabilities, so it has no "

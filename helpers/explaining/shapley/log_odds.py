@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
-from helpers._core.adapter import Meeting, containers
+from helpers._core.adapter import BoundModel, containers
 from helpers._core.adapter.boosters import plain_xgboost
 
 
@@ -21,22 +21,22 @@ def two_classes(one_per_output: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([-found, found], axis=-1) if found.shape[-1] == 1 else found
 
 
-def raw_scores(met: Meeting, rows: containers.Rows) -> NDArray[Any]:
+def raw_scores(bound: BoundModel, rows: containers.Rows) -> NDArray[Any]:
     """The last step's raw scores, one column per class."""
-    return two_classes(_one_per_output(met, rows))
+    return two_classes(_one_per_output(bound, rows))
 
 
-def has_log_odds(met: Meeting) -> bool:
+def has_log_odds(bound: BoundModel) -> bool:
     """Whether the model has raw scores, and its probabilities are their sigmoid or softmax.
 
     The margins of a model that gives no probabilities count as log-odds too.
     """
-    if met.adapter.library in ("scikit-learn trees", "other"):
+    if bound.adapter.library in ("scikit-learn trees", "other"):
         return False
-    if met.adapter.gives_margins:
+    if bound.adapter.gives_margins:
         return True
-    rows = containers.take(met.rows, slice(100))
-    raw, scores = _one_per_output(met, rows), met.scores(rows)
+    rows = containers.take(bound.rows, slice(100))
+    raw, scores = _one_per_output(bound, rows), bound.scores(rows)
     # A model that sets each class against the rest takes a sigmoid for each.
     candidates = expit(two_classes(raw)), softmax(raw, axis=1)
     return any(
@@ -45,8 +45,8 @@ def has_log_odds(met: Meeting) -> bool:
     )
 
 
-def _one_per_output(met: Meeting, rows: containers.Rows) -> NDArray[Any]:
-    model, library, X = met.adapter.final, met.adapter.library, met.transformed(rows)
+def _one_per_output(bound: BoundModel, rows: containers.Rows) -> NDArray[Any]:
+    model, library, X = bound.adapter.final, bound.adapter.library, bound.transformed(rows)
     if library == "xgboost":
         raw = plain_xgboost(model).predict(xgboost_input(model, X), output_margin=True)
     elif library == "lightgbm":

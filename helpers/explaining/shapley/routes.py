@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from helpers._core.adapter import Meeting, containers
+from helpers._core.adapter import BoundModel, containers
 from helpers._core.adapter.boosters import is_made_of_trees
 from helpers._core.adapter.containers import Rows
 from helpers._core.language import _
@@ -35,119 +35,121 @@ class Result(NamedTuple):
     error: Array | None = None
 
 
-def own_units(met: Meeting) -> str | None:
+def own_units(bound: BoundModel) -> str | None:
     """The units in which the model adds up trees or columns, or None if it does not."""
-    adapter = met.adapter
-    if adapter.library == "other" or _origins(met) is None:
+    adapter = bound.adapter
+    if adapter.library == "other" or _origins(bound) is None:
         return None
     if adapter.library == "scikit-learn trees":
         return "probability"
     return "log-odds" if is_made_of_trees(adapter.final) else None
 
 
-def path_dependent(met: Meeting, interactions: bool) -> Result | None:
+def path_dependent(bound: BoundModel, interactions: bool) -> Result | None:
     """The values in `own_units`, or None if the model has no trees that we can trust for this."""
-    model, library = met.adapter.final, met.adapter.library
+    model, library = bound.adapter.final, bound.adapter.library
     if library == "xgboost":
         return _by_column(
-            met, lambda X: boosters.xgboost_shap(model, X, interactions), interactions
+            bound, lambda X: boosters.xgboost_shap(model, X, interactions), interactions
         )
     if library == "lightgbm" and not interactions:
-        return _by_column(met, lambda X: boosters.lightgbm_shap(model, X))
+        return _by_column(bound, lambda X: boosters.lightgbm_shap(model, X))
     if library == "catboost" and not interactions:
-        return _by_column(met, lambda X: boosters.catboost_shap(model, X))
-    ensemble = _ensemble(met, met.rows)
+        return _by_column(bound, lambda X: boosters.catboost_shap(model, X))
+    ensemble = _ensemble(bound, bound.rows)
     if ensemble is None:
         return None
     if library == "scikit-learn trees" and not ensemble.categories:
         return _by_column(
-            met, lambda X: trees.forest_shap(model, ensemble, X, interactions), interactions
+            bound, lambda X: trees.forest_shap(model, ensemble, X, interactions), interactions
         )
     if interactions:
         return None
-    return _by_column(met, lambda X: _per_class(met, numpy_shap(ensemble, ensemble.encode(X))))
+    return _by_column(bound, lambda X: _per_class(bound, numpy_shap(ensemble, ensemble.encode(X))))
 
 
 def against_background(
-    met: Meeting, background: Rows, output: Callable[[Rows], Array], in_own_units: bool
+    bound: BoundModel, background: Rows, output: Callable[[Rows], Array], in_own_units: bool
 ) -> Iterator[Result]:
     """Interventional values by each route that applies. The last needs only the `output`."""
-    adapter = met.adapter
-    used = adapter.used(met.table.shape[1])
+    adapter = bound.adapter
+    used = adapter.used(bound.table.shape[1])
     if in_own_units and adapter.library == "linear":
-        others = met.transformed(background)
-        found = _by_column(met, lambda X: linear_shap(adapter.final, X, others))
+        others = bound.transformed(background)
+        found = _by_column(bound, lambda X: linear_shap(adapter.final, X, others))
         if np.allclose(found.base[0], output(background).mean(axis=0), rtol=0, atol=1e-4):
             yield found  # otherwise a subclass does more than its coefficients say
     elif in_own_units:
         cost = exact_cost(len(used), len(background))
-        if cost is None or cost * len(met.rows) > _WORTH_A_KERNEL:
-            yield from _leaf_by_leaf(met, background)
-    yield Result(*interventional_shap(output, met.rows, background, used))
+        if cost is None or cost * len(bound.rows) > _WORTH_A_KERNEL:
+            yield from _leaf_by_leaf(bound, background)
+    yield Result(*interventional_shap(output, bound.rows, background, used))
 
 
-def _leaf_by_leaf(met: Meeting, background: Rows) -> Iterator[Result]:
-    n_columns, ensemble = met.table.shape[1], _ensemble(met, background)
-    origins = _origins(met)
+def _leaf_by_leaf(bound: BoundModel, background: Rows) -> Iterator[Result]:
+    n_columns, ensemble = bound.table.shape[1], _ensemble(bound, background)
+    origins = _origins(bound)
     if ensemble and origins and patterns.can_compute(ensemble, len(set(origins)), len(background)):
-        others = ensemble.encode(met.transformed(background))
+        others = ensemble.encode(bound.transformed(background))
 
         def compute(X: Any) -> Shares:
             found = patterns.pattern_shap(ensemble, ensemble.encode(X), others, origins, n_columns)
-            return _per_class(met, found)
+            return _per_class(bound, found)
 
-        yield _in_batches(met, compute, interactions=False)
-
-
-def _origins(met: Meeting) -> list[int] | None:
-    return met.adapter.trace(met.table.shape[1]).origins
+        yield _in_batches(bound, compute, interactions=False)
 
 
-def _ensemble(met: Meeting, rows: Rows) -> Ensemble | None:
+def _origins(bound: BoundModel) -> list[int] | None:
+    return bound.adapter.trace(bound.table.shape[1]).origins
+
+
+def _ensemble(bound: BoundModel, rows: Rows) -> Ensemble | None:
     """Our reading of the last step's trees, if there is a reader for them and it is proved."""
-    if met.adapter.library not in ("scikit-learn trees", "scikit-learn boosting"):
+    if bound.adapter.library not in ("scikit-learn trees", "scikit-learn boosting"):
         return None
     step = ceil(len(rows) / _ROWS_IN_A_PROOF)
     sample = containers.take(rows, slice(None, None, step))
-    return proved_ensemble(met.adapter.final, met.transformed(sample))
+    return proved_ensemble(bound.adapter.final, bound.transformed(sample))
 
 
-def _per_class(met: Meeting, found: Shares) -> Shares:
+def _per_class(bound: BoundModel, found: Shares) -> Shares:
     """Boosting has a single output for two classes."""
     values, base = found
     return (
-        found if len(base) == len(met.adapter.classes) else (two_classes(values), two_classes(base))
+        found
+        if len(base) == len(bound.adapter.classes)
+        else (two_classes(values), two_classes(base))
     )
 
 
 def _by_column(
-    met: Meeting, of_last_step: Callable[[Any], Shares], interactions: bool = False
+    bound: BoundModel, of_last_step: Callable[[Any], Shares], interactions: bool = False
 ) -> Result:
     """The last step's values, each given back to the user's column that it was made from."""
-    n_columns = met.table.shape[1]
-    credit = sparse.eye_array(n_columns, format="csr")[_origins(met)].T
+    n_columns = bound.table.shape[1]
+    credit = sparse.eye_array(n_columns, format="csr")[_origins(bound)].T
     axes = (1, 2) if interactions else (1,)
 
     def compute(X: Any) -> Shares:
         found, base = of_last_step(X)
-        for axis in axes if met.adapter.steps else ():
+        for axis in axes if bound.adapter.steps else ():
             made = np.moveaxis(found, axis, 0)
             summed = (credit @ made.reshape(len(made), -1)).reshape(n_columns, *made.shape[1:])
             found = np.moveaxis(summed, 0, axis)
         return found, base
 
-    return _in_batches(met, compute, interactions)
+    return _in_batches(bound, compute, interactions)
 
 
-def _in_batches(met: Meeting, compute: Callable[[Any], Shares], interactions: bool) -> Result:
+def _in_batches(bound: BoundModel, compute: Callable[[Any], Shares], interactions: bool) -> Result:
     """Call `compute` on the last step's input, for some of the rows at a time."""
-    (n_rows, n_columns), n_classes = met.table.shape, len(met.adapter.classes)
-    n_features, order = len(_origins(met) or []), 2 if interactions else 1
+    (n_rows, n_columns), n_classes = bound.table.shape, len(bound.adapter.classes)
+    n_features, order = len(_origins(bound) or []), 2 if interactions else 1
     values = np.empty((n_rows, *[n_columns] * order, n_classes))
     base = np.empty((n_rows, n_classes))
 
     def fill(rows: slice) -> None:
-        values[rows], base[rows] = compute(met.transformed(containers.take(met.rows, rows)))
+        values[rows], base[rows] = compute(bound.transformed(containers.take(bound.rows, rows)))
 
     size = int(np.clip(_VALUES_AT_ONCE // (n_features**order * n_classes), 1, _ROWS_AT_ONCE))
     chunks = [slice(start, start + size) for start in range(0, n_rows, size)]

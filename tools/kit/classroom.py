@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from helpers._core.language import _
 from helpers.exercises.self_tests import LESSON_OF, LETTERS, self_test
 from helpers.lessons import LESSONS, SELF_TEST_MINUTES, SELF_TESTS
-from tools.binder import ROOT
-from tools.timetables import Timetable, clock, minutes, plans, slots, timetables
+from tools.kit.timetables import Timetable, clock, minutes, plans, slots, timetables
+from tools.paths import ROOT
 from tools.translation.pages import PAGES, local_path
 
 

@@ -18,7 +18,7 @@ class ColumnOrderWarning(UserWarning):
     """A table has column names, and the model has kept none to match them with."""
 
 
-class Meeting:
+class BoundModel:
     """A model with a table, whose columns are put in the model's order.
 
     `rows` is the user's own table, which the model gets: sample or shuffle it with `containers`.

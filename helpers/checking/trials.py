@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.exercises.cases import Case
+from helpers.checking.cases import Case
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Turn lesson sources into executed notebooks.
 
-Usage: python -m tools.notebooks [NN ...] [--lang CODE]
+Usage: python -m tools.lessons.notebooks [NN ...] [--lang CODE]
 
 Without numbers, only the lessons whose source has changed are built, and run if their code has.
 Without a language, every edition is built.
@@ -26,7 +26,15 @@ from PIL import Image
 
 from helpers import rentals_are_real
 from helpers._core.code_words import in_words
-from helpers._core.language import ENGLISH, Say, _, in_language, language_code, languages, words_of
+from helpers._core.language import (
+    ENGLISH,
+    Translate,
+    _,
+    in_language,
+    language_code,
+    languages,
+    words_of,
+)
 from helpers._core.paths import NOTEBOOKS
 from helpers.lessons import LESSONS, edition_folder
 
@@ -73,7 +81,9 @@ def text_for(reader: str, text: str) -> str:
     return re.sub(f"</?{reader}>", "", text).strip()
 
 
-def read_source(source: Path, reader: str = "notebook", say: Say | None = None) -> NotebookNode:
+def read_source(
+    source: Path, reader: str = "notebook", say: Translate | None = None
+) -> NotebookNode:
     """The lesson in the reader's language, without outputs, with stable ids.
 
     Cells that are not for this reader are empty.

@@ -1,6 +1,6 @@
 """Lay out each form of the self-test as a notebook and as a web page.
 
-Usage: python -m tools.self_tests, to write the notebooks.
+Usage: python -m tools.lessons.self_tests, to write the notebooks.
 """
 
 import json
@@ -14,7 +14,7 @@ from helpers._core.display import Box, inline
 from helpers._core.language import _, in_language, languages
 from helpers.exercises.self_tests import LETTERS, UNSURE, SelfTest, score_words, self_test
 from helpers.lessons import SELF_TEST_MINUTES, SELF_TESTS, edition_folder
-from tools.notebooks import language_lines, metadata
+from tools.lessons.notebooks import language_lines, metadata
 
 
 def _opening(test: SelfTest, reader: str) -> str:

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tarfile
 
-from tools.binder import ROOT
+from tools.paths import ROOT
 
 VERSIONS = {
     "mathjax": "4.1.3",

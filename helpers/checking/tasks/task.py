@@ -12,15 +12,15 @@ from numpy.typing import ArrayLike
 from helpers._core.checks import listing
 from helpers._core.display import Box
 from helpers._core.language import _
-from helpers.exercises.checking import Exercise
-from helpers.exercises.comparing import same
-from helpers.exercises.flight_faults import model_fault, split_fault
-from helpers.exercises.flight_work import Work
-from helpers.exercises.quoting import quote, quote_error
-from helpers.exercises.refitting import Refit, refit
-from helpers.exercises.replies import Reply
-from helpers.exercises.slips import slip_in_value
-from helpers.exercises.task_answers import gaps, in_order, is_an_estimate, is_exactly
+from helpers.checking.comparing import same
+from helpers.checking.exercise import Exercise
+from helpers.checking.quoting import quote, quote_error
+from helpers.checking.replies import Reply
+from helpers.checking.slips import slip_in_value
+from helpers.checking.tasks.answers import gaps, in_order, is_an_estimate, is_exactly
+from helpers.checking.tasks.faults import model_fault, split_fault
+from helpers.checking.tasks.refitting import Refit, refit
+from helpers.checking.tasks.work import Work
 
 _OTHER_MODELS = ("rival", "first", "balanced")  # arguments that are checked as `model` is
 

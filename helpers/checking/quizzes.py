@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from helpers._core.display import Box, inline
-from helpers._core.language import Say, _
+from helpers._core.language import Translate, _
 
 
 class Right(str):
@@ -18,7 +18,7 @@ class Question:
     text: str
     reasons: Mapping[str, str]
 
-    def reworded(self, say: Say) -> "Question":
+    def reworded(self, say: Translate) -> "Question":
         """The question in another language."""
         text = say(self.text, "")
         pairs = ((say(one, ""), type(why)(say(why, ""))) for one, why in self.reasons.items())

@@ -10,7 +10,7 @@ import pandas as pd
 
 from helpers._core.adapter import Adapter
 from helpers._core.adapter.wrappers import is_a, layers
-from helpers.exercises.flight_work import Work, auc_gain, flights
+from helpers.checking.tasks.work import Work, auc_gain, flights
 
 _CLEAR_GAIN = 0.02  # in AUC: more than a few thousand more flights to learn from can give
 _STANDARD_ERRORS = 4

@@ -9,7 +9,7 @@ import re
 import tomllib
 from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 FROM_THE_IMAGE = {"ipython", "ipywidgets"}
 HEAD = """\
 # Written by `make lock` from requirements.txt. Jupyter comes with repo2docker's base image.

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.exercises.comparing import is_sequence, unwrapped
+from helpers.checking.comparing import is_sequence, unwrapped
 
 _LONGEST = 160  # characters
 

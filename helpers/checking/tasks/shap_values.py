@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from helpers._core.adapter import Adapter, Meeting
+from helpers._core.adapter import Adapter, BoundModel
 from helpers._core.language import _
-from helpers.exercises.flight_work import Work
+from helpers.checking.tasks.work import Work
 from helpers.explaining.shapley import explain
 
 Shap = tuple[float, pd.DataFrame]  # the base value, and a row of values for each flight
@@ -55,8 +55,8 @@ def _by_shap(work: Work, rows: pd.DataFrame, background: pd.DataFrame | None) ->
     adapter = Adapter(work.model)
 
     def prepared(table: pd.DataFrame) -> Any:
-        met = Meeting(adapter, work.features(table))
-        made = met.transformed(met.table)
+        bound = BoundModel(adapter, work.features(table))
+        made = bound.transformed(bound.table)
         return made.toarray() if sparse.issparse(made) else made
 
     if adapter.library == "linear":

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.exercises.flight_work import flights
+from helpers.checking.tasks.work import flights
 
 _SAME_WEATHER = ["date", "origin", "hour"]
 _PERIODS = [["date"], ["date", "origin"], ["date", "carrier"], ["date", "hour"], _SAME_WEATHER]

@@ -14,8 +14,8 @@ import numpy as np
 
 from helpers._core.display import inline
 from helpers._core.language import _, template
+from helpers.checking.slips import slip_in_value
 from helpers.exercises import Exercise, Task
-from helpers.exercises.slips import slip_in_value
 
 
 def checked_on_the_page(item: Exercise) -> bool:

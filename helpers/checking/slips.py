@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from helpers._core.language import _
-from helpers.exercises.comparing import is_number, is_sequence, same, unwrapped
+from helpers.checking.comparing import is_number, is_sequence, same, unwrapped
 
 
 def slip_in_value(answer: Any, expected: Any, tolerance: float) -> str | None:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from helpers._core.language import _
-from helpers.exercises.flight_work import Work
+from helpers.checking.tasks.work import Work
 
 _FEWEST_ROWS = 2000
 _FEWEST_REPEATS = 5  # that the tasks ask for

@@ -6,9 +6,9 @@ import pandas as pd
 
 from helpers._core.adapter import Adapter
 from helpers._core.language import _
-from helpers.exercises.flight_leaks import leaking_columns
-from helpers.exercises.flight_work import WEATHER, Work, flights
-from helpers.exercises.refitting import fitted_again
+from helpers.checking.tasks.leaks import leaking_columns
+from helpers.checking.tasks.refitting import fitted_again
+from helpers.checking.tasks.work import WEATHER, Work, flights
 
 _FEWEST_ROWS = 500
 _BEST_HONEST_AUC = 0.85  # honest models stay under 0.76, and with the leak they reach 0.9

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from helpers._core.adapter import Adapter, Meeting
+from helpers._core.adapter import Adapter, BoundModel
 from helpers.data.datasets import load_flights
 
 TIMETABLE = ["hour", "carrier", "origin", "distance"]
@@ -83,8 +83,8 @@ class Work:
 
     def scores(self, rows: pd.DataFrame) -> np.ndarray:
         """The probability of being late, by the model."""
-        met = Meeting(Adapter(self.model), self.features(rows))
-        return met.scores(met.table)[:, 1]
+        bound = BoundModel(Adapter(self.model), self.features(rows))
+        return bound.scores(bound.table)[:, 1]
 
     def auc(self, rows: pd.DataFrame) -> float:
         """The ROC AUC on these flights."""

@@ -25,14 +25,14 @@ from helpers._core.language import (
 from helpers._core.numbers import has_decimal_comma
 from helpers.exercises import exercises_of
 from helpers.lessons import LESSONS, PARTS, SELF_TESTS, edition_folder
-from tools.answers import answers
-from tools.binder import ROOT
-from tools.npm import packaged
-from tools.self_tests import web_page
+from tools.kit.answers import answers
+from tools.lessons.self_tests import web_page
+from tools.paths import ROOT
+from tools.site.checks import checked_on_the_page
+from tools.site.lessons import for_the_web
+from tools.site.npm import packaged
+from tools.site.pages import finish
 from tools.translation.pages import PAGES, SITE_PAGES, page, with_local_anchors
-from tools.web_checks import checked_on_the_page
-from tools.web_lessons import for_the_web
-from tools.web_pages import finish
 
 BUILD = ROOT / "build"
 SITE = ROOT / "site"

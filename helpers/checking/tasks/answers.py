@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from helpers.exercises.comparing import is_number, same, unwrapped
+from helpers.checking.comparing import is_number, same, unwrapped
 
 _SINGLE_PRECISION = 1e-6
 _SELDOM = 0.001  # how often luck alone takes a sound estimate past what we call a fit

@@ -10,13 +10,13 @@ from typing import Any, Self
 from helpers._core.checks import listing
 from helpers._core.code_words import in_words
 from helpers._core.display import Box
-from helpers._core.language import Say, _, as_written
-from helpers.exercises.cases import Case, Cases
-from helpers.exercises.comparing import as_set, same
-from helpers.exercises.quoting import quote, quote_error, spell_out
-from helpers.exercises.replies import Reply
-from helpers.exercises.slips import slip_in_results, slip_in_value
-from helpers.exercises.trials import Trial, run
+from helpers._core.language import Translate, _, as_written
+from helpers.checking.cases import Case, Cases
+from helpers.checking.comparing import as_set, same
+from helpers.checking.quoting import quote, quote_error, spell_out
+from helpers.checking.replies import Reply
+from helpers.checking.slips import slip_in_results, slip_in_value
+from helpers.checking.trials import Trial, run
 
 ANSWER = "answer"  # the context, in a catalogue, of a word that a learner types
 
@@ -44,13 +44,13 @@ class Exercise:
     reference: Callable[..., Any] | None = None  # an independent computation, in place of `solve`
     options: Sequence[str] = ()
     tolerance: float = 1e-9
-    say: Say = as_written
+    say: Translate = as_written
     _hints_given: int = field(default=0, init=False)
 
     def __repr__(self) -> str:
         return _("Exercise {id}: use .check(answer), .hint() or .solution()", id=self.id)
 
-    def reworded(self, say: Say) -> Self:
+    def reworded(self, say: Translate) -> Self:
         """The exercise in another language. Its `options` stay values: `label` words them."""
         return replace(
             self,

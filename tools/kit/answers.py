@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from helpers._core.language import _, translated
 from helpers.exercises import quiz
 from helpers.lessons import LESSONS, Lesson
-from tools.binder import ROOT
 from tools.kit.markup import literal
 from tools.kit.solutions import Solution, Wrong, solutions
 from tools.kit.teaching import teaching
+from tools.paths import ROOT
 
 
 def _wrong(wrong: Wrong) -> str:

@@ -1,6 +1,6 @@
 """Timetables for a class. Only the order of the work is chosen here: the catalogue sets the clock.
 
-Usage: python -m tools.timetables, to print the tables that docs/trainers.md shows.
+Usage: python -m tools.kit.timetables, to print the tables that docs/trainers.md shows.
 """
 
 import math

@@ -1,13 +1,13 @@
 """Estimate how long a beginner needs for a lesson, without its optional task.
 
-Usage: python -m tools.pace [NN ...]
+Usage: python -m tools.lessons.pace [NN ...]
 """
 
 import re
 import sys
 
 from helpers.exercises import Task, exercises_of
-from tools.notebooks import SOURCES, read_source
+from tools.lessons.notebooks import SOURCES, read_source
 
 SECONDS_FOR = {
     "words": 60 / 140,

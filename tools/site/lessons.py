@@ -15,8 +15,8 @@ from helpers._core.display import Box
 from helpers._core.language import _
 from helpers.exercises import Task, exercises_of
 from helpers.lessons import Lesson, edition_folder
-from tools.notebooks import SOURCES, read_source
-from tools.web_checks import on_the_page
+from tools.lessons.notebooks import SOURCES, read_source
+from tools.site.checks import on_the_page
 
 
 def binder_url(file_name: str) -> str | None:

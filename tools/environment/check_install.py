@@ -1,6 +1,6 @@
 """Use an installed course as a learner would, from an empty folder.
 
-Usage: PYTHON tools/check_install.py [NN ...]
+Usage: PYTHON tools/environment/check_install.py [NN ...]
 
 PYTHON is that of the environment to check. Without numbers, every English lesson is run.
 Each other edition is copied, and its first lesson is run.

@@ -1,0 +1,1 @@
+"""Build the package, and check the ways of installing it."""

@@ -1,0 +1,1 @@
+"""Build the stored notebooks from their sources."""
