@@ -261,7 +261,7 @@ def test_guesses_and_checks_not_made_are_told_with_the_findings(customers):
 
 def test_three_classes_say_which_rule_each_section_follows():
     scores = pd.DataFrame(0.1 + 0.7 * np.eye(3), columns=["p0", "p1", "p2"])
-    evidence = gather(make_case(scores.assign(y=[0, 1, 2]), "y", list(scores)), None)
+    evidence = gather(make_case(scores.assign(y=[0, 1, 2]), "y", list(scores)), 0.3)
     assert (evidence.scores.matrix == np.eye(3)).all()
     assert "rarest" in evidence.cautions[0]
     assert "take the predicted class instead" in evaluation.intervals(evidence.scores)[-1]

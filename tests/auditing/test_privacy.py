@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 
 from helpers import audit
 from helpers.auditing.inputs.anonymous import anonymous_parts
@@ -47,6 +49,20 @@ def test_no_single_row_and_no_rare_label(people, page_of, tmp_path, form):
     assert min(row["rows"] for table in tables for row in table) >= 10
     assert data["shap"]["examples"] == []
     assert data["checks"]["weak_segment"]["status"] == "partial"
+
+
+@pytest.mark.parametrize(
+    ("spelling", "options"),
+    [("zq{}@example.org", {"by": "who"}), ("zq{}", {"group": "who"}), ("Ann zq{}", {})],
+)
+def test_a_person_with_many_rows_is_not_named(page_of, spelling, options):
+    rng = np.random.default_rng(0)
+    person = rng.integers(100, size=3000)
+    table = pd.DataFrame({"who": map(spelling.format, person), "y": rng.random(3000) < person / 99})
+    model = make_pipeline(OneHotEncoder(), LogisticRegression()).fit(table[["who"]], table["y"])
+    report = audit(table[:1500], "y", model=model, train=table[1500:], **options)
+    assert "zq" not in page_of(report).main.text + json.dumps(report.to_dict())
+    assert "A step failed" not in repr(report)
 
 
 def test_single_rows_are_shown_on_request(people, page_of):

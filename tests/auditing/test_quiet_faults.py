@@ -28,6 +28,9 @@ PARTIAL_LEAKS = {
         hit, rng.choice(list("abc"), len(hit)), rng.choice(list("wxyz"), len(hit))
     ),
     "sentinel": lambda hit, rng: np.where(hit, -1, rng.uniform(0, 90, len(hit))),
+    "many codes": lambda hit, rng: np.where(
+        hit, rng.integers(300, size=len(hit)).astype(str), "none"
+    ),
     "with strays": lambda hit, rng: hit | (rng.random(len(hit)) < 0.003),
 }
 
@@ -45,6 +48,12 @@ def test_a_column_that_marks_a_part_of_a_class_is_not_cleared(churn):
     report = audit(churn.assign(status=hit), "y", explain=False)
     assert report.to_dict()["checks"]["leak"]["status"] == "partial"
     assert "Known in time? Much rests on 'status'" in repr(report)
+
+
+def test_a_mark_that_some_others_have_too_is_not_cleared(churn, judged):
+    draws = np.random.default_rng(0).random(len(churn))
+    closed = draws < np.where(churn["y"] == 1, 0.8, 0.03)
+    assert judged(churn.assign(closed=closed)).checks["leak"].status == "partial"
 
 
 def test_the_summary_asks_about_a_column_that_does_it_all():
@@ -131,6 +140,26 @@ def test_a_table_with_dates_is_tried_on_its_latest_quarter(judged, tmp_path, for
     result = judged(data, **options)
     assert result.found["unstable"].startswith("On the latest quarter of the rows, by 'day'")
     assert result.evidence.drifts[0].latest.value == pytest.approx(0.35, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda day: day.mask(day.index % 10 == 0),
+        lambda day: day.dt.strftime("%Y-%m"),
+        lambda day: day.dt.strftime("%d-%b-%Y"),
+        lambda day: day.dt.strftime("%Y%m%d").astype(int),
+        lambda day: (day - pd.Timestamp("1970")).dt.total_seconds(),
+        lambda day: (day - pd.Timestamp("1899-12-30")).dt.days,
+        lambda day: day.dt.to_period("M"),
+    ],
+)
+@pytest.mark.parametrize("options", [{}, {"score": "x"}])
+def test_dates_are_tried_however_they_are_spelled(judged, tmp_path, spell, options):
+    table = drifting(-0.6).assign(day=lambda t: spell(t["day"]))
+    table.to_csv(tmp_path / "t.csv", index=False)
+    for data in (table, tmp_path / "t.csv"):
+        assert "unstable" in judged(data, **options).found
 
 
 def test_the_figure_of_the_latest_quarter_leads():
@@ -224,12 +253,18 @@ def test_the_matrix_is_that_of_the_models_predict(customers, judged, model, n_cl
     predicted = model.fit(train[["age", "spend"]], train["y"]).predict(test[["age", "spend"]])
     evidence = judged(test, model=model, positive=positive, by="plan").evidence
     assert (evidence.scores.matrix == confusion_matrix(test["y"], predicted)).all()
-    if n_classes == 2:
-        own = (test["plan"] == "a").to_numpy()
-        recall = recall_score(test["y"], predicted, pos_label=positive)
-        in_a = recall_score(test["y"][own], predicted[own], pos_label=positive)
-        assert evidence.scores.intervals.loc["recall", "value"] == pytest.approx(recall)
-        assert evidence.segments[0].table.loc["a", "recall"] == pytest.approx(in_a)
+    actual, flagged, in_a = test["y"] == positive, predicted == positive, test["plan"] == "a"
+    recalls = recall_score(actual, flagged), recall_score(actual[in_a], flagged[in_a])
+    assert evidence.scores.intervals.loc["recall", "value"] == pytest.approx(recalls[0])
+    assert evidence.segments[0].table.loc["a", "recall"] == pytest.approx(recalls[1])
+
+
+def test_two_classes_whose_scores_are_swapped_do_not_pass(judged):
+    rng = np.random.default_rng(0)
+    p = rng.dirichlet([0.5] * 3, 3000)
+    y = (rng.random((3000, 1)) > p.cumsum(axis=1)).sum(axis=1)
+    table = pd.DataFrame(p, columns=["p1", "p0", "p2"]).assign(y=y)
+    assert "majority" in judged(table, score=["p0", "p1", "p2"], positive=2).found
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,9 @@ BROKEN = {
     "other rows": lambda t: t["old"].to_numpy()[::-1],
     "confidence": lambda t: np.maximum(t["old"], 1 - t["old"]),
     "gaps filled": lambda t: t["old"].mask(t.index % 4 == 0, 0),
+    "a code for gaps": lambda t: t["p"].mask(t.index < 40, 999),
+    "gaps filled with the mean": lambda t: t["p"].mask(t.index % 4 == 0, t["p"].mean()),
+    "a part in percent": lambda t: t["p"].mask(t["plan"] == "a", 100 * t["p"]),
     "inverted labels": lambda t: 1 * (t["old"] < 0.5),
 }
 
@@ -73,6 +76,31 @@ def test_a_broken_rival_gives_no_verdict(table, judged, fault, costs):
     assert result.checks["no_gain"].status == "unchecked"
 
 
+def test_a_rival_that_is_inverted_in_one_segment(table, judged):
+    table["old"] = table["p"].mask(table["plan"] == "a", 1 - table["p"])
+    assert "segment" in judged(table, score="p", against="old", by="plan").found["broken_rival"]
+
+
+@pytest.mark.parametrize("options", [{}, {"time": "day"}])
+def test_a_win_that_has_ended_is_no_switch(customers, judged, options):
+    table = customers(12_000).assign(old=lambda t: blurred(t, 3.5))
+    table["day"] = pd.Timestamp("2024") + pd.to_timedelta(table.index // 40, "D")
+    table["p"] = table["p"].mask(table.index >= 9000, table["p"].to_numpy()[::-1])
+    result = judged(table, score="p", against="old", **options)
+    assert result.evidence.comparison.gain.low > 0
+    assert result.verdict.decision == "undecided"
+
+
+def test_a_rival_of_labels_may_be_spelled_like_the_target(table, judged):
+    flags, words = table["old"] >= 0.5, {False: "no", True: "yes"}
+    spelled = table.assign(y=(table["y"] == 1).map(words), old=flags.map(words).str.title())
+    gains = [
+        judged(data, score="p", against="old").evidence.comparison.gain
+        for data in (spelled, table.assign(old=flags))
+    ]
+    assert gains[0] == gains[1]
+
+
 def test_a_fitted_rival_can_be_broken_too(table, judged):
     dummy = DummyClassifier().fit(table[["age"]], table["y"])
     assert "broken_rival" in judged(table, score="p", against=dummy).found
@@ -84,6 +112,8 @@ def test_a_fitted_rival_can_be_broken_too(table, judged):
         lambda t: 100 * t["old"],
         lambda t: logit(t["old"]),
         lambda t: t["old"].round(1),
+        lambda t: t["old"].mask(t.index % 5 == 0, 0.4),
+        lambda t: t["old"] / (1 - t["old"]),
         lambda t: (5 * t["old"]).round(),
         lambda t: 1 * (t["old"] > 0.5),
         lambda t: 1 * (t["old"] > 0.995),

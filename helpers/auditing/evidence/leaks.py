@@ -29,7 +29,7 @@ class Leak:
     | "values" | It tells the class from the rest | Its balanced accuracy |
     | "filled", "blank" | It is so in that class alone | The share of the class |
     | "marks" | Some of its values come in that class alone | The share of the class |
-    | "marks_some" | The same, for clearly under half of the class | The share of the class |
+    | "marks_some" | The same, but for under half of it, or less purely | The share of the class |
     | "strong" | It ranks the rows well by itself | Its ROC AUC |
     """
 
@@ -57,6 +57,8 @@ def find_leaks(X: pd.DataFrame, y: pd.Series, positive: int) -> list[Leak]:
         found = _by_presence(name, X[name].notna().to_numpy(), y.to_numpy(), judged)
         if found is None:
             found = _by_values(X[name][rows], labels, first, judged, positive)
+        if found is None or not found.is_plain:
+            found = _by_placeholder(X[name], y.to_numpy(), judged) or found
         if found is not None:
             leaks.append(found)
     return leaks
@@ -75,6 +77,20 @@ def _by_presence(
             telling = share >= 0.2 and elsewhere <= share / _TIMES_RARER
             if telling and hypergeom.sf(inside[k] - 1, len(y), counts[k], total) < _LUCK:
                 return Leak(name, k, way, share)
+    return None
+
+
+def _by_placeholder(column: pd.Series, y: NDArray[Any], judged: list[int]) -> Leak | None:
+    """Whether a column holds one value, such as "none" or 0, in nearly all rows but one class's."""
+    codes = pd.factorize(column, use_na_sentinel=False)[0]
+    for k in judged:
+        in_class = y == k
+        marked = codes != np.bincount(codes[~in_class]).argmax()
+        share, elsewhere = marked[in_class].mean(), marked[~in_class].mean()
+        if _are_marks(marked, in_class, _TIMES_RARER):
+            return _marks_of(column.name, k, marked[in_class])
+        if share >= 0.5 and elsewhere <= 0.05 and _are_marks(marked, in_class, 10):
+            return Leak(column.name, k, "marks_some", share)
     return None
 
 
@@ -105,20 +121,29 @@ def _by_values(
 def _marks(
     column: pd.Series, marked: NDArray[np.bool_], in_class: NDArray[np.bool_], label: int
 ) -> Leak | None:
-    """Whether the marked rows are a good part of a class, and hardly any of the other rows."""
-    hits, strays = marked[in_class].sum(), marked[~in_class].sum()
-    share, elsewhere = marked[in_class].mean(), marked[~in_class].mean()
-    if share < 0.1 or elsewhere > share / _TIMES_RARER:
-        return None
-    # Beside a small class, no stray at all proves little.
-    if wilson_interval(strays, (~in_class).sum())[1] > share / 10:
-        return None
-    if hypergeom.sf(hits - 1, len(marked), in_class.sum(), hits + strays) >= _LUCK:
+    """The leak that the marked rows show, if any."""
+    if not _are_marks(marked, in_class, _TIMES_RARER):
         return None
     if is_quantity(column) and _is_a_tail(column, marked, in_class):
         return None
-    about_half = wilson_interval(hits, in_class.sum())[1] >= 0.5
-    return Leak(column.name, label, "marks" if about_half else "marks_some", share)
+    return _marks_of(column.name, label, marked[in_class])
+
+
+def _are_marks(marked: NDArray[np.bool_], in_class: NDArray[np.bool_], times_rarer: int) -> bool:
+    """Whether the marked rows are a good part of a class, and hardly any of the other rows."""
+    hits, strays = marked[in_class].sum(), marked[~in_class].sum()
+    share, elsewhere = marked[in_class].mean(), marked[~in_class].mean()
+    if share < 0.1 or elsewhere > share / times_rarer:
+        return False
+    # Beside a small class, no stray at all proves little.
+    if wilson_interval(strays, (~in_class).sum())[1] > share / 10:
+        return False
+    return bool(hypergeom.sf(hits - 1, len(marked), in_class.sum(), hits + strays) < _LUCK)
+
+
+def _marks_of(name: Any, label: int, marked_in_class: NDArray[np.bool_]) -> Leak:
+    about_half = wilson_interval(marked_in_class.sum(), len(marked_in_class))[1] >= 0.5
+    return Leak(name, label, "marks" if about_half else "marks_some", marked_in_class.mean())
 
 
 def _is_a_tail(column: pd.Series, marked: NDArray[np.bool_], in_class: NDArray[np.bool_]) -> bool:

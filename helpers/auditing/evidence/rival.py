@@ -1,4 +1,4 @@
-"""Whether the model beats another, and whether that other's scores can be believed."""
+"""Whether the model beats another."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,17 +6,17 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from helpers.auditing.evidence.rival_faults import EASY, Fault, find_fault
 from helpers.auditing.evidence.rules import are_probabilities
-from helpers.auditing.evidence.scores import Scores, measure
+from helpers.auditing.evidence.scores import LEAST_ROWS, Scores, measure
+from helpers.auditing.inputs import reference
 from helpers.auditing.inputs.case import Case, Rival
 from helpers.auditing.inputs.context import groups_among
 from helpers.metrics.areas import AREAS
 from helpers.metrics.comparisons import compare_scores
-from helpers.metrics.intervals import Interval, wilson_interval
+from helpers.metrics.intervals import Interval
 
-Fault = Literal["constant", "copy", "truth", "confidence", "inverted", "chance", "filled"]
-
-_EASY = 0.95  # a ROC AUC which shows that near-perfect scores are within reach
+Metric = Literal["cost", "roc_auc", "balanced_accuracy"]
 
 
 @dataclass(frozen=True)
@@ -26,15 +26,15 @@ class Comparison:
     name: str
     table: pd.DataFrame
     threshold: float | None  # the rival's, if the two can be compared at a threshold
-    deciding: Literal["cost", "roc_auc", "balanced_accuracy"]
+    deciding: Metric
     rows: int  # on which the decisions are compared
     rival_is_excellent: bool
+    loses_lately: bool  # whether the model is clearly worse on the latest quarter of the rows
 
     @property
     def gain(self) -> Interval:
         """The deciding difference, signed so that more is better."""
-        difference = Interval.of(self.table, self.deciding)
-        return difference.negated() if self.deciding == "cost" else difference
+        return _gain(self.table, self.deciding)
 
     @property
     def depends_on_costs(self) -> bool:
@@ -62,7 +62,7 @@ def compare(case: Case, ours: Scores, threshold: float | None) -> Comparison | B
     is_labels = np.isin(rival.score, (0, 1)).all()
     given = 0.5 if is_labels else threshold if same_scale else None
     theirs = measure(_as_case(rival, case), given, ours.costs)
-    if (fault := _fault(rival, theirs, ours)) is not None:
+    if (fault := find_fault(rival, theirs, ours, case.context)) is not None:
         return BrokenRival(rival.name, fault, theirs.auc.value)
 
     groups, judged = case.context.groups, ours.judged & theirs.judged
@@ -82,17 +82,42 @@ def compare(case: Case, ours: Scores, threshold: float | None) -> Comparison | B
         ).drop(index=list(AREAS))
         table.loc[decided.index] = decided
 
-    facts = int(judged.sum()), theirs.auc.value >= _EASY
+    deciding: Metric = "roc_auc"
+    their_threshold: float | None = theirs.threshold
     if ours.are_labels or theirs.are_labels:  # labels give no ranking to compare
-        decisions = table.drop(index=list(AREAS))
-        if ours.costs:
-            return Comparison(rival.name, decisions, theirs.threshold, "cost", *facts)
-        return Comparison(rival.name, decisions, theirs.threshold, "balanced_accuracy", *facts)
+        table, deciding = table.drop(index=list(AREAS)), "balanced_accuracy"
+    elif not same_scale and not ours.costs:
+        table, their_threshold = table.loc[list(AREAS)], None
     if ours.costs:
-        return Comparison(rival.name, table, theirs.threshold, "cost", *facts)
-    if same_scale:
-        return Comparison(rival.name, table, theirs.threshold, "roc_auc", *facts)
-    return Comparison(rival.name, table.loc[list(AREAS)], None, "roc_auc", *facts)
+        deciding = "cost"
+    return Comparison(
+        name=rival.name,
+        table=table,
+        threshold=their_threshold,
+        deciding=deciding,
+        rows=int(judged.sum()),
+        rival_is_excellent=theirs.auc.value >= EASY,
+        loses_lately=_loses_lately(case, theirs, ours, deciding),
+    )
+
+
+def _loses_lately(case: Case, theirs: Scores, ours: Scores, deciding: Metric) -> bool:
+    if case.context.time is None:
+        return False
+    rows = reference.latest(case.context.time).to_numpy()
+    if np.bincount(ours.positive[rows], minlength=2).min() < LEAST_ROWS:
+        return False
+    old, new = (own.score if deciding == "roc_auc" else own.rule.flagged for own in (theirs, ours))
+    groups = groups_among(case.context.groups, rows)
+    table = compare_scores(
+        ours.positive[rows], old[rows], new[rows], groups=groups, costs=ours.costs
+    )
+    return _gain(table, deciding).high < 0
+
+
+def _gain(table: pd.DataFrame, metric: Metric) -> Interval:
+    difference = Interval.of(table, metric)
+    return difference.negated() if metric == "cost" else difference
 
 
 def _as_case(rival: Rival, case: Case) -> Case:
@@ -108,59 +133,6 @@ def _as_case(rival: Rival, case: Case) -> Case:
         cautions=[],
         n_labels=max(case.n_labels, len(case.classes)) if rival.is_column else 0,
         threshold=rival.threshold,
-        decisions=rival.flagged.astype(int)
-        if rival.flagged is not None and len(case.classes) == 2
-        else None,
+        decisions=None if rival.flagged is None else rival.flagged.astype(int),
         context=case.context,
     )
-
-
-def _fault(rival: Rival, theirs: Scores, ours: Scores) -> Fault | None:
-    if theirs.score.min() == theirs.score.max():
-        return "constant"
-    if rival.is_column and _is_copy(theirs, ours):
-        return "copy"
-    if not theirs.has_enough:
-        return None
-    if theirs.are_near_perfect and ours.auc.value < _EASY:
-        return "truth"
-    if theirs.are_confidences:
-        return "confidence"
-    if theirs.are_inverted:
-        return "inverted"
-    if theirs.auc.value < 0.55 and theirs.auc.low < 0.51 < ours.auc.low and _flags_enough(theirs):
-        return "chance"
-    return "filled" if rival.is_column and _has_filled_gaps(theirs) else None
-
-
-def _flags_enough(scores: Scores) -> bool:
-    """A good rule that flags few rows has a ROC AUC near 0.5 too, but its flags are often right."""
-    if not scores.are_labels:
-        return True
-    return bool(scores.intervals.loc["precision", "low"] <= scores.positive.mean())
-
-
-def _is_copy(theirs: Scores, ours: Scores) -> bool:
-    """Whether the rival's column holds the model's own scores, or its own decisions."""
-    if not theirs.are_labels:
-        return bool(np.allclose(theirs.score, ours.score, rtol=0, atol=1e-6))
-    flagged = theirs.score == 1
-    if ours.score[flagged].min() > ours.score[~flagged].max():
-        return True
-    # Scores that were rounded when saved can tie across the model's threshold.
-    tie = ours.score == ours.score[flagged].min()
-    return bool(ours.score[flagged].min() == ours.score[~flagged].max() and tie.mean() < 0.05)
-
-
-def _has_filled_gaps(scores: Scores) -> bool:
-    """Whether many rows have the lowest score, and yet more positives than the rows above them.
-
-    That happens when missing scores are replaced by 0 or by -1.
-    """
-    lowest = scores.score == scores.score.min()
-    if scores.are_labels or lowest.mean() < 0.02:
-        return False
-    above = ~lowest & (scores.score <= np.quantile(scores.score[~lowest], 0.25))
-    at_least = wilson_interval(scores.positive[lowest].sum(), lowest.sum())[0]
-    at_most = wilson_interval(scores.positive[above].sum(), above.sum())[1]
-    return bool(at_least > at_most)

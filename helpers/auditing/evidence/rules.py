@@ -58,8 +58,10 @@ def choose_rule(case: Case, given: float | None, costs: Costs | None, calibrated
         return Rule(case.threshold, "own", reaches(score, case.threshold))
     if costs is not None:
         return _for_costs(case, costs, calibrated)
-    if case.decisions is not None and len(case.classes) == 2:
+    if case.decisions is not None:
         return _as_predicted(score, case.decisions == case.positive)
+    if len(case.classes) > 2:
+        return _as_predicted(score, case.scores.argmax(axis=1) == case.positive)
     if are_probabilities(score):
         return Rule(0.5, "usual", reaches(score, 0.5))
     levels, ties = np.unique(score, return_counts=True)

@@ -35,6 +35,7 @@ class Scores:
     rule: Rule
     costs: dict[str, float] | None
     grouped: bool  # whether the intervals resample groups
+    group_column: object
     has_own_decisions: bool  # whether there is a model's `predict` to follow
     matrix: NDArray[np.int64]  # actual by predicted
     recalls: NDArray[np.floating]  # of each class, with their intervals
@@ -140,6 +141,7 @@ def measure(case: Case, threshold: float | None, costs: dict[str, float] | None)
         rule=rule,
         costs=costs,
         grouped=groups is not None,
+        group_column=case.context.group_column,
         has_own_decisions=case.decisions is not None,
         matrix=matrix,
         recalls=_recalls(y, predicted, matrix, groups),

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import ks_2samp
 
-from helpers.auditing.inputs.anonymous import LEAST_ROWS_SHOWN
+from helpers.auditing.inputs.anonymous import LEAST_ROWS_SHOWN, LEAST_SHARE_UNASKED, labels_to_show
 from helpers.auditing.inputs.columns import MOST_ROWS, as_numbers, is_date, is_quantity
 
 LEAST_DISTANCE = 0.2
@@ -67,7 +67,7 @@ def _shares(before: pd.Series, after: pd.Series) -> pd.DataFrame:
     sides = {"before": before.astype("str"), "after": after.astype("str")}
     shares = pd.DataFrame({k: s.value_counts(normalize=True) for k, s in sides.items()}).fillna(0)
     rows = shares["before"] * len(before) + shares["after"] * len(after)
-    shown = shares[rows.round() >= LEAST_ROWS_SHOWN]
+    shown = shares.loc[labels_to_show(rows.round(), LEAST_SHARE_UNASKED)]
     common = shown.loc[shown.sum(axis="columns").nlargest(_MOST_LABELS).index]
     if len(common) < len(shares):
         common.loc["…"] = 1 - common.sum()

@@ -21,7 +21,7 @@ from helpers.auditing.findings.outcomes import (
 from helpers.auditing.inputs.columns import LEAST_ROWS_TO_NAME, LEAST_TWINS, MOST_COLUMNS
 
 _MOST_TOLD = 5
-_NEARLY_ALL = 0.85  # of the model's lead over chance, in ROC AUC
+_MOST_OF = 0.75  # of the model's lead over chance, in ROC AUC
 
 
 def _told(leak: Leak, evidence: Evidence) -> str:
@@ -42,13 +42,13 @@ def _told(leak: Leak, evidence: Evidence) -> str:
         )
     if leak.way in ("marks", "marks_some"):
         return _(
-            "Some values of {column!r} come in {share} of the class {name!r}, and hardly ever "
+            "Some values of {column!r} come in {share} of the class {name!r}, and seldom "
             "otherwise.",
             **facts,
         )
     if leak.way == "strong":
         return _(
-            "{column!r} does nearly all the work: by itself, it gives a ROC AUC of {auc}.",
+            "{column!r} does most of the work: by itself, it gives a ROC AUC of {auc}.",
             column=leak.column,
             auc=short(leak.strength),
         )
@@ -69,7 +69,7 @@ def suspects(evidence: Evidence) -> list[Leak]:
         leak
         for leak in features.leaks
         if leak.column not in features.unused
-        and (leak.way != "strong" or leak.strength - 0.5 >= _NEARLY_ALL * lead)
+        and (leak.way != "strong" or leak.strength - 0.5 >= _MOST_OF * lead)
     ]
 
 

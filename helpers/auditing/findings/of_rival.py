@@ -60,6 +60,15 @@ def _described(rival: BrokenRival) -> str:
             "rows above them. Missing scores seem to have been filled in.",
             **facts,
         ),
+        "odd_rows": _(
+            "{name!r} loses only on rows whose scores look filled in, or on another scale than "
+            "the rest.",
+            **facts,
+        ),
+        "in_part": _(
+            "In one segment or period, the scores of {name!r} are clearly the wrong way round.",
+            **facts,
+        ),
     }[rival.fault]
 
 

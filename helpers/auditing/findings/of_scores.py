@@ -91,7 +91,7 @@ def majority(evidence: Evidence) -> Outcome:
         "by recall, precision or costs."
     )
     # Calibrated scores already get the best accuracy that their ranking allows.
-    honest = scores.are_probabilities and not scores.are_miscalibrated
+    honest = scores.binary and scores.are_probabilities and not scores.are_miscalibrated
     return Outcome("remark" if honest else "found", f"{text} {advice}")
 
 

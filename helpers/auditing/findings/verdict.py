@@ -68,12 +68,18 @@ def verdict(evidence: Evidence, findings: list[Finding]) -> Verdict | None:
         )
         return Verdict("undecided", text)
 
+    if comparison.loses_lately:
+        text = _(
+            "Undecided: the new model is better over the whole period, but clearly worse on the "
+            "latest rows. Stay with {name!r} until that is explained.",
+            name=name,
+        )
+        return Verdict("undecided", text)
+
     found = {finding.code: finding.name for finding in findings if finding.status == "found"}
     doubts = set(_FLATTERING)
     if comparison.rival_is_excellent:  # so the problem is that easy
         doubts.remove("too_good")
-    if any(drift.clearly_worse for drift in evidence.drifts) and evidence.kind != "table":
-        doubts.add("unstable")
     if faults := [fault for code, fault in found.items() if code in doubts]:
         text = _(
             "Undecided: the new model looks better, but the audit found {faults}. Stay with "

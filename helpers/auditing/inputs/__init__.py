@@ -104,7 +104,7 @@ def make_case(
             cautions=[*case.cautions, *cautions, *kept.cautions(list(dict.fromkeys(used)))],
             decisions=own_decisions(case),
             positive_is_guessed=positive is None and not is_yes_or_no(case.classes),
-            left_out=_left_out(loaded, target, [*scores, *asked.no_features], asked.by),
+            left_out=_left_out(loaded, target, [*scores, *asked.no_features], asked),
         )
         return with_context(case, asked, kept, training, data, target)
 
@@ -115,22 +115,22 @@ def make_case(
 
     def in_time(name: Any) -> Case:
         table = loaded.table.copy(deep=False)
-        if table[name].isna().all():  # it was not needed, and so not read
-            table[name] = dates[name]
+        table[name] = dates[name]
         return case_of(replace(asked, time=name), replace(loaded, table=table))
 
     return tried_on_latest_rows(case, dates, in_time)
 
 
 def _left_out(
-    loaded: Loaded, target: Any, needed: list[Any], by: list[Any]
+    loaded: Loaded, target: Any, needed: list[Any], asked: Asked
 ) -> list[left_out.LeftOut]:
     """The rows that lack a value which the audit needs, column by column."""
     blanks = left_out.blank_rows(loaded.table, target, needed)
     if not blanks:
         return []
     # Of columns that tell equally well where the blanks are, the user's segments come first.
-    names = list(dict.fromkeys([*by, *loaded.table]))
+    others = [name for name in loaded.table if name != asked.group]  # groups are often people
+    names = list(dict.fromkeys([*asked.by, *others]))
     table = unread.table_with(loaded, names)[names]
     return [left_out.describe(blank, table, name, name == target) for name, blank in blanks.items()]
 

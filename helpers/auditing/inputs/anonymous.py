@@ -8,11 +8,14 @@ import pandas as pd
 
 from helpers._core.language import _, local_number
 from helpers._core.numbers import threshold_text
+from helpers.auditing.inputs.columns import E_MAIL_ADDRESS
 from helpers.metrics.segments import in_bands
 
 LEAST_ROWS_SHOWN = 10  # that hold a label, for the report to name it or give figures for it
 _MOST_NUMBERS = 24  # as in `segment_table`: more are put in bands
 _N_BANDS = 5
+# For labels that the user has not asked to see: one person may have many rows, but not so many.
+LEAST_SHARE_UNASKED = 0.02
 
 
 class Anonymous(NamedTuple):
@@ -22,11 +25,11 @@ class Anonymous(NamedTuple):
     has_pooled: bool
 
 
-def anonymous_parts(column: pd.Series, most: int = 99) -> Anonymous:
+def anonymous_parts(column: pd.Series, most: int = 99, least_share: float = 0) -> Anonymous:
     """Put a column's values into categories that each hold ten rows or more.
 
-    Rarer labels are pooled, as are those past the `most` commonest. If even the pool is too small,
-    its rows get no part.
+    Rarer labels are pooled. So are e-mail addresses, labels under `least_share` of the rows, and
+    those past the `most` commonest. If even the pool is too small, its rows get no part.
     """
     column = column.reset_index(drop=True).infer_objects()
     if column.dtype.kind == "m":
@@ -35,13 +38,19 @@ def anonymous_parts(column: pd.Series, most: int = 99) -> Anonymous:
         column = _round_bands(column.astype(float)).rename(column.name)
     parts = pd.Series(in_bands(column, most=len(column)), name=column.name)
     counts, others = parts.value_counts(), _("(others)")
-    rare = ~parts.isin(counts[counts >= LEAST_ROWS_SHOWN].index[:most])
+    rare = ~parts.isin(labels_to_show(counts, least_share)[:most])
     if rare.sum() < LEAST_ROWS_SHOWN:
         parts = parts.mask(rare)
     else:
         parts = parts.cat.set_categories(parts.cat.categories.union([others], sort=False))
         parts = parts.mask(rare, others)
     return Anonymous(parts.cat.remove_unused_categories(), bool(rare.any()))
+
+
+def labels_to_show(counts: pd.Series, least_share: float) -> pd.Index:
+    """Of labels with their numbers of rows, those that a report may name."""
+    common = counts.index[counts >= max(LEAST_ROWS_SHOWN, least_share * counts.sum())]
+    return common[~common.astype(str).str.fullmatch(E_MAIL_ADDRESS)]
 
 
 def _are_few_labels(numbers: pd.Series, most: int) -> bool:

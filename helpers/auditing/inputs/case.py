@@ -60,6 +60,7 @@ class Context:
     time: pd.Series | None = None
     groups: pd.Series | None = None  # what the intervals resample
     names: list[Any] = field(default_factory=list)  # of the columns of time, group and rival
+    group_column: Any = None
 
 
 @dataclass(frozen=True, kw_only=True)

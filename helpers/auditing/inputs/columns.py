@@ -13,6 +13,7 @@ MOST_COLUMNS = 100  # for the reference model, and for comparing text columns pa
 LEAST_ROWS_TO_NAME = 20  # with fewer, any column may have no repeated value
 LEAST_TWINS = 0.03  # the share of repeated rows that is a fault
 
+E_MAIL_ADDRESS = r"\s*\S+@\S+\.\w+\s*"
 _NAMED_AS_A_KEY = re.compile(r"(?i:(^|[\W_])(id|key|index|no|num|number|ref)$)|[a-z]I[Dd]$")
 # What pandas, R and spreadsheets call the row numbers that they have saved with a table.
 _NAMED_AS_ROW_NUMBERS = re.compile(
@@ -127,7 +128,7 @@ def repeated_keys(X: pd.DataFrame) -> list[Any]:
         column = X[name]
         if is_quantity(column):
             return bool(_NAMED_AS_A_KEY.search(str(name))) and _holds_whole_numbers(column)
-        addresses = column.head(100).astype("str").str.fullmatch(r"\S+@\S+\.\w+")
+        addresses = column.head(100).astype("str").str.fullmatch(E_MAIL_ADDRESS)
         return bool(_NAMED_AS_A_KEY.search(str(name)) or addresses.all())
 
     keys = [name for name in X if is_key(name) and X[name].notna().all()]

@@ -12,9 +12,9 @@ from helpers._core.checks import ROUNDING, finite_numbers
 from helpers._core.language import _, quoted, refusal, wrong_type
 from helpers._core.numbers import percent
 from helpers.auditing.inputs.case import Case, Context, Rival
-from helpers.auditing.inputs.columns import is_date
+from helpers.auditing.inputs.columns import is_date, is_quantity
 from helpers.auditing.inputs.from_model import from_model
-from helpers.auditing.inputs.labels import find_column
+from helpers.auditing.inputs.labels import find_column, respellings
 from helpers.auditing.inputs.loading import Loaded, load_for
 from helpers.auditing.inputs.times import as_times, holds_dates
 from helpers.auditing.tables import fold
@@ -98,14 +98,15 @@ def with_context(
     if groups is not None and groups.nunique() < 10:
         cautions.append(
             _(
-                "There are only {n} groups, so the intervals are only a rough guide.",
+                "{name!r} has only {n} values, so the intervals are only a rough guide.",
+                name=groups.name,
                 n=groups.nunique(),
             )
         )
     rival = _rival(asked, case, rows, data, target)
     if rival is not None:
         notes.append(_("The model to beat is taken not to have been fitted on the held-out rows."))
-    context = Context(rival, by, time, groups, asked.no_features)
+    context = Context(rival, by, time, groups, asked.no_features, asked.group)
     return replace(
         case, context=context, notes=[*case.notes, *notes], cautions=[*cautions, *case.cautions]
     )
@@ -171,7 +172,8 @@ def _overlaps(asked: Asked, rows: pd.DataFrame, train: pd.DataFrame) -> list[str
 
 def _rival(asked: Asked, case: Case, rows: pd.DataFrame, data: Any, target: Any) -> Rival | None:
     if asked.against is not None:
-        score = finite_numbers(rows[asked.against], quoted(asked.against))
+        column = _flags_if_labels(rows[asked.against], rows[target], case)
+        score = finite_numbers(column, quoted(asked.against))
         return Rival(str(asked.against), _as_labels_or_scores(score), is_column=True)
     if asked.rival is None:
         return None
@@ -188,6 +190,16 @@ def _rival(asked: Asked, case: Case, rows: pd.DataFrame, data: Any, target: Any)
     flagged = None if decisions is None else decisions == other.positive
     score = other.scores[:, other.positive]
     return Rival(type(adapter.final).__name__, score, other.threshold, flagged)
+
+
+def _flags_if_labels(column: pd.Series, truth: pd.Series, case: Case) -> pd.Series:
+    """A column that is spelled like the target, as whether it names the positive class."""
+    if is_quantity(column):
+        return column
+    spelled = respellings(column.unique().tolist(), truth.unique().tolist())
+    if len(spelled) < column.nunique():
+        return column
+    return column.map(spelled).isin(truth[case.y.to_numpy() == case.positive])
 
 
 def _as_labels_or_scores(values: NDArray[np.floating]) -> NDArray[np.floating]:

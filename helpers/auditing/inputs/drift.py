@@ -16,7 +16,7 @@ from helpers.auditing.inputs.context import LEAST_DAYS, days_of, groups_among, r
 from helpers.metrics.intervals import Interval, metric_intervals
 
 _MOST_TRIED = 3  # columns of dates
-_MOST_BLANK = 0.05  # a date that more rows lack is that of some event, and not that of the row
+_MOST_BLANK = 0.5  # a date that more rows lack is that of some event, and not that of the row
 _LEAST_ROWS = 10  # of each class
 _LEAST_FALL = 0.05  # of the ROC AUC
 _LEAST_ERRORS = 2.6  # luck gives a fall of so many standard errors once in 200 audits
@@ -67,7 +67,7 @@ def _on_latest_rows(case: Case, name: Any, dates: pd.Series) -> Drift:
         return Drift(name)
     latest = reference.latest(dates).to_numpy()
     earlier = ~latest & dates.notna().to_numpy()
-    groups = days_of(dates) if case.context.groups is None else case.context.groups
+    groups = _as_groups(days_of(dates)) if case.context.groups is None else case.context.groups
     return _compared(name, _auc(case, groups, latest), _auc(case, groups, earlier))
 
 
@@ -89,11 +89,17 @@ def _auc(
     return Interval.of(table, "roc_auc")
 
 
+def _as_groups(days: pd.Series) -> pd.Series:
+    """A number for each day. A row without a date is a group by itself."""
+    numbers = pd.factorize(days)[0]
+    alone = numbers.max() + 1 + np.arange(len(days))
+    return pd.Series(np.where(days.isna(), alone, numbers), name=days.name)
+
+
 def _by_days(case: Case, dates: pd.Series) -> Case:
     """Intervals that resample whole days, which are never narrower than those of single rows."""
     days = days_of(dates.loc[case.rows].reset_index(drop=True))
     if case.context.groups is not None or days.nunique() < LEAST_DAYS:
         return case
-    days = days.fillna(days.min())
-    context = replace(case.context, groups=days)
+    context = replace(case.context, groups=_as_groups(days))
     return replace(case, context=context, notes=[*case.notes, resampling_note(days)])

@@ -1,5 +1,6 @@
 """A case from features and a target."""
 
+from contextlib import suppress
 from typing import Any, Literal
 
 import pandas as pd
@@ -10,6 +11,7 @@ from helpers._core.language import _, refusal
 from helpers.auditing.inputs import columns, reference
 from helpers.auditing.inputs.case import Case
 from helpers.auditing.inputs.labels import labelled
+from helpers.auditing.inputs.times import as_times, holds_dates
 
 
 def from_table(
@@ -22,7 +24,8 @@ def from_table(
     """Features and a target: split them, and fit the reference model."""
     found = labelled(table, target, positive)
     focus, cautions = found.with_positive()
-    y, every = found.y, columns.plain(found.rows.drop(columns=target)).rename(columns=str)
+    y = found.y
+    every = columns.plain(_with_dates(found.rows.drop(columns=target))).rename(columns=str)
     identifiers, sentences = columns.identifiers(every), columns.free_text(every)
     X = every.drop(columns=[*identifiers, *sentences])
     constant = [name for name in X if X[name].nunique(dropna=False) == 1]
@@ -118,6 +121,16 @@ def from_table(
         identifiers=identifiers,
         twins=twins,
     )
+
+
+def _with_dates(table: pd.DataFrame) -> pd.DataFrame:
+    """Text that spells dates becomes dates, as it would in a file."""
+    table = table.copy(deep=False)
+    for name in table:
+        if not columns.is_date(table[name]) and holds_dates(table[name]):
+            with suppress(ValueError):  # they can be read in several ways, so they stay text
+                table[name] = as_times(table[name])
+    return table
 
 
 def _how_split(split: str, count: int) -> str:

@@ -26,6 +26,8 @@ def as_times(column: pd.Series) -> pd.Series:
     """
     if is_date(column):
         return pd.to_datetime(column, utc=column.dtype == object).dt.tz_localize(None)
+    if isinstance(column.dtype, pd.PeriodDtype):
+        return column.dt.start_time
     if column.dtype.kind == "m":
         return column / pd.Timedelta(days=1)
     by_line = column.set_axis(column.index + _FIRST_LINE)
@@ -36,7 +38,18 @@ def as_times(column: pd.Series) -> pd.Series:
 
 def holds_dates(column: pd.Series) -> bool:
     """Whether a column holds dates, as dates or as text."""
-    return is_date(column) or (not is_quantity(column) and looks_dated(column))
+    if is_date(column) or isinstance(column.dtype, pd.PeriodDtype):
+        return True
+    return not is_quantity(column) and looks_dated(column.dropna())
+
+
+def numbered_dates(column: pd.Series) -> pd.Series | None:
+    """The dates in a column of numbers, such as 20240131, Unix times or a spreadsheet's serials."""
+    numbers = pd.to_numeric(column, errors="coerce").dropna()
+    if numbers.empty or numbers.dtype.kind == "b" or len(numbers) < column.count():
+        return None
+    dates = serial_dates(numbers) if look_like_serials(numbers) else evident_dates(numbers)
+    return None if dates is None else dates.reindex(column.index)
 
 
 def _from_numbers(numbers: pd.Series) -> pd.Series:

@@ -23,7 +23,7 @@ _MATRIX_COLUMNS = 10  # what a sheet of A4 has room for
 
 def _one_against_the_rest(scores: Scores) -> list[str]:
     """Why, with three classes or more, a recall here is not that of the confusion matrix."""
-    if scores.binary:
+    if scores.binary or scores.rule.origin == "usual":
         return []
     return [
         _(

@@ -11,7 +11,7 @@ from helpers._core.numbers import column_of, short, threshold_text, value_text
 from helpers.auditing.evidence.attempts import Failed, got
 from helpers.auditing.evidence.reliance import Contributions, Shuffles
 from helpers.auditing.evidence.scores import Scores
-from helpers.auditing.inputs.anonymous import anonymous_parts
+from helpers.auditing.inputs.anonymous import LEAST_SHARE_UNASKED, anonymous_parts
 from helpers.auditing.report.blocks import Bar, Cell, Table, span_of
 
 _SHOWN = 15
@@ -77,7 +77,9 @@ def shap(scores: Scores, contributions: Contributions | Failed | None) -> list[A
     text = [some if n < total else _("Computed on all {n:,} held-out rows.", n=n)]
     if others is not None:
         text.append(_("Each was compared with {n} held-out rows, drawn at random.", n=others))
-    span = span_of(found.values[sizes.index[:4]].quantile([0.02, 0.98]))
+    # The values of the column of groups are often people.
+    detailed = [column for column in sizes.index if column != scores.group_column][:4]
+    span = span_of(found.values[detailed].quantile([0.02, 0.98]))
     return [
         Table(_("What the model uses."), [_("Column"), mean], ranking),
         " ".join([*text, meaning, _("These figures describe this fitted model, not causes.")]),
@@ -85,14 +87,13 @@ def shap(scores: Scores, contributions: Contributions | Failed | None) -> list[A
             "The next tables show which values push which way. They give the mean SHAP value, and "
             "the range that holds eight rows in ten. The upright line is zero."
         ),
-        *(_effect(found.rows[column], found.values[column], span) for column in sizes.index[:4]),
+        *(_effect(found.rows[column], found.values[column], span) for column in detailed),
     ]
 
 
 def _effect(column: pd.Series, values: pd.Series, span: tuple[float, float]) -> Table:
-    bands = values.reset_index(drop=True).groupby(
-        anonymous_parts(column, most=8).parts, observed=True
-    )
+    parts = anonymous_parts(column, most=8, least_share=LEAST_SHARE_UNASKED).parts
+    bands = values.reset_index(drop=True).groupby(parts, observed=True)
     summary = pd.concat([bands.mean(), bands.quantile(0.1), bands.quantile(0.9)], axis="columns")
     sizes = (short(n, 0) for n in bands.size())
     rows = zip(map(value_text, summary.index), sizes, _spreads(summary, span), strict=True)

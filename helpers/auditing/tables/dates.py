@@ -13,6 +13,7 @@ _YEAR_FIRST = rf"\d{{4}}[-/]\d{{1,2}}[-/]\d{{1,2}}{_TIME}"
 _YEAR_LAST = r"(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})"
 _YEAR_SHORT = r"\d{1,2}/\d{1,2}/\d\d"
 _MONTH_NAMED = r"(\d{1,2})(?:er)?[ -]([^\d .-]{3,})\.?[ -](\d{4})"
+_MONTH = r"(19|20)\d\d-(0[1-9]|1[0-2])"
 # For each order, the three groups of _YEAR_LAST as year, month and day.
 _AS_ISO = {"dmy": r"\3-\2-\1", "mdy": r"\3-\1-\2"}
 SAMPLE_CELLS = 200  # to tell whether a column looks like dates
@@ -22,7 +23,7 @@ def looks_dated(column: pd.Series) -> bool:
     """Whether a column's first cells are written like dates."""
     cells = column.head(SAMPLE_CELLS).dropna().astype("str").str.strip()
     cells = cells[cells != ""]
-    dated = f"{_YEAR_FIRST}|({_YEAR_LAST}|{_YEAR_SHORT}){_TIME}"
+    dated = f"{_YEAR_FIRST}|({_YEAR_LAST}|{_YEAR_SHORT}){_TIME}|{_MONTH_NAMED}|{_MONTH}"
     return not cells.empty and bool(cells.str.fullmatch(dated).all())
 
 
