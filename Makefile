@@ -36,8 +36,8 @@ lint: $(READY)
 test-outputs: $(READY)  ## Compare all text output with what is stored (needs the real listings)
 	$(PYTEST) --nbval notebooks
 
-notebooks: $(READY)  ## Rebuild the lessons whose source has changed
-	$(BIN)/python -m tools.lessons.notebooks
+notebooks: $(READY)  ## Rebuild the lessons whose source has changed, and the pages; ARGS="02 03" runs those lessons
+	$(BIN)/python -m tools.lessons.notebooks $(ARGS)
 	$(BIN)/python -m tools.lessons.self_tests
 	$(BIN)/python -m tools.translation.pages
 
@@ -70,7 +70,7 @@ lock:  ## Update the lock after a change to pyproject.toml (needs uv); ARGS=--up
 	uv pip compile pyproject.toml --extra test -c requirements.txt --universal --python-version 3.11 \
 		--no-annotate --no-header --quiet | \
 		awk -F== 'NR == FNR { locked[$$1]; next } !($$1 in locked)' requirements.txt - >tests/requirements.txt
-	$(PYTHON) tools/environment/binder.py
+	$(PYTHON) -m tools.environment.binder
 
 $(READY): requirements.txt pyproject.toml helpers/_core/version.py
 	$(call install,.venv)

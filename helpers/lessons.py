@@ -1,4 +1,4 @@
-"""The catalogue of lessons. Every other list of them comes from it, or is tested against it."""
+"""The catalogue of lessons, from which every other list of them is made."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -20,18 +20,26 @@ def edition_folder(root: Path = NOTEBOOKS) -> Path:
 
 
 class Lesson(NamedTuple):
-    """A lesson. `needs` holds the ids of those that it builds on, separated by spaces."""
+    """One entry of the catalogue. Its texts are in English."""
 
     name: str  # of its files, which starts with its id
     title: str
-    part: int
+    question: str  # that it answers, for the map in lesson 00 and for its slides
+    summary: str  # of what one learns, for the README
+    part: int  # a position in PARTS
     minutes: int
-    needs: str
-    core: bool = False
+    needs: tuple[str, ...] = ()  # the ids of the lessons that it builds on
+    core: bool = False  # whether it is on the core path
 
     @property
     def id(self) -> str:
+        """Its number, such as "07b"."""
         return self.name.partition("_")[0]
+
+    @property
+    def is_review(self) -> bool:
+        """Whether it closes a part with a report whose mistakes the learner must find."""
+        return self.id.endswith("r")
 
     @property
     def path(self) -> Path:
@@ -39,39 +47,271 @@ class Lesson(NamedTuple):
         return edition_folder() / f"{self.name}.ipynb"
 
 
+# In the order of the course.
 _LESSONS = [
-    Lesson("00_welcome", "Welcome to Evaluate & Explain", 0, 30, "", core=True),
-    Lesson("01_confusion_matrix", "The confusion matrix", 1, 45, "00", core=True),
-    Lesson("02_accuracy", "Accuracy", 1, 40, "01", core=True),
     Lesson(
-        "03_perfect_and_uninformative_models", "Perfect and uninformative models", 1, 45, "02", True
+        name="00_welcome",
+        title="Welcome to Evaluate & Explain",
+        question="How does this course work?",
+        summary="The map, the exercises, the data sets",
+        part=0,
+        minutes=30,
+        core=True,
     ),
-    Lesson("04_imbalanced_data", "Imbalanced data", 1, 45, "03", core=True),
-    Lesson("05_precision_and_recall", "Precision and recall", 1, 45, "04"),
-    Lesson("06_roc_and_lift", "ROC and lift", 1, 45, "05"),
-    Lesson("07_calibration", "Calibration", 1, 45, "06"),
-    Lesson("07b_recalibration", "Recalibration", 1, 40, "07"),
-    Lesson("08_costs_and_thresholds", "Costs and thresholds", 1, 45, "07"),
-    Lesson("09_uncertainty", "Uncertainty", 1, 45, "05 06"),
-    Lesson("09b_time_and_segments", "Time and segments", 1, 45, "08 09"),
-    Lesson("09r_review_evaluation", "Review of Part I", 1, 45, "07b 08 09"),
-    Lesson("10_models_worth_explaining", "Models worth explaining", 2, 45, "04", core=True),
-    Lesson("11_builtin_importances", "Built-in importances", 2, 45, "10", core=True),
-    Lesson("12_permutation_importance", "Permutation importance", 2, 40, "10 11", core=True),
-    Lesson("13_correlated_features", "Correlated features", 2, 45, "12", core=True),
-    Lesson("14_shapley_values", "Shapley values", 2, 45, "10", core=True),
-    Lesson("14b_shap_in_practice", "SHAP in practice", 2, 45, "14", core=True),
-    Lesson("15_shap_global", "SHAP for the whole model", 2, 45, "13 14b", core=True),
-    Lesson("16_shap_local", "SHAP, one flat at a time", 2, 45, "14b", core=True),
-    Lesson("16b_explain_then_improve", "Explain, then improve", 2, 35, "07 15 16"),
-    Lesson("17_feature_effects", "Feature effects", 2, 45, "13"),
-    Lesson("18_explaining_any_model", "Explaining any model", 2, 45, "14b"),
-    Lesson("19_explaining_a_refusal", "Explaining a refusal", 2, 45, "08 09 14b"),
-    Lesson("19r_review_explanation", "Review of Part II", 2, 45, "15 16"),
-    Lesson("20_audit_your_model", "Audit your model", 3, 45, "07 09b 15"),
+    Lesson(
+        name="01_confusion_matrix",
+        title="The confusion matrix",
+        question="In which ways can a prediction be right or wrong?",
+        summary="Scores, thresholds, and the four ways to be right or wrong",
+        part=1,
+        minutes=45,
+        needs=("00",),
+        core=True,
+    ),
+    Lesson(
+        name="02_accuracy",
+        title="Accuracy",
+        question='What does "80% accurate" count, and what does it hide?',
+        summary='What "80% accurate" counts, and how to choose a threshold',
+        part=1,
+        minutes=40,
+        needs=("01",),
+        core=True,
+    ),
+    Lesson(
+        name="03_perfect_and_uninformative_models",
+        title="Perfect and uninformative models",
+        question="How well would a perfect model do, and one that only guesses?",
+        summary="The two references for every metric",
+        part=1,
+        minutes=45,
+        needs=("02",),
+        core=True,
+    ),
+    Lesson(
+        name="04_imbalanced_data",
+        title="Imbalanced data",
+        question="How do you judge a model when what it looks for is rare?",
+        summary="The accuracy paradox, balanced accuracy, kappa and MCC",
+        part=1,
+        minutes=45,
+        needs=("03",),
+        core=True,
+    ),
+    Lesson(
+        name="05_precision_and_recall",
+        title="Precision and recall",
+        question="How many alarms are real, and how many real cases are found?",
+        summary="F-beta, the precision-recall curve, means over classes",
+        part=1,
+        minutes=45,
+        needs=("04",),
+    ),
+    Lesson(
+        name="06_roc_and_lift",
+        title="ROC and lift",
+        question="Does the model put the right customers at the top of the list?",
+        summary="AUC as well-ordered pairs; a campaign on a budget",
+        part=1,
+        minutes=45,
+        needs=("05",),
+    ),
+    Lesson(
+        name="07_calibration",
+        title="Calibration",
+        question="When the model says 30%, does it happen three times in ten?",
+        summary="When a score is a probability: reliability diagram, Brier score, log loss",
+        part=1,
+        minutes=45,
+        needs=("06",),
+    ),
+    Lesson(
+        name="07b_recalibration",
+        title="Recalibration",
+        question="How do you repair scores that are not probabilities?",
+        summary="Sigmoid and isotonic repairs; what class weights and SMOTE do",
+        part=1,
+        minutes=40,
+        needs=("07",),
+    ),
+    Lesson(
+        name="08_costs_and_thresholds",
+        title="Costs and thresholds",
+        question="When does it pay to act on a prediction?",
+        summary="From money to the threshold",
+        part=1,
+        minutes=45,
+        needs=("07",),
+    ),
+    Lesson(
+        name="09_uncertainty",
+        title="Uncertainty",
+        question="How much of a result is luck?",
+        summary="Intervals, bands on curves, paired comparisons, leakage",
+        part=1,
+        minutes=45,
+        needs=("05", "06"),
+    ),
+    Lesson(
+        name="09b_time_and_segments",
+        title="Time and segments",
+        question="Will the model still work next month, and for everybody?",
+        summary="Testing on the future, shifts, bad segments, champion against challenger",
+        part=1,
+        minutes=45,
+        needs=("08", "09"),
+    ),
+    Lesson(
+        name="09r_review_evaluation",
+        title="Review of Part I",
+        question="Would you sign this report on how good a model is?",
+        summary="Find, prove and fix the mistakes in an invented report",
+        part=1,
+        minutes=45,
+        needs=("07b", "08", "09"),
+    ),
+    Lesson(
+        name="10_models_worth_explaining",
+        title="Models worth explaining",
+        question="Who needs an explanation, and what should you check first?",
+        summary="Readable models, and an overfitted forest",
+        part=2,
+        minutes=45,
+        needs=("04",),
+        core=True,
+    ),
+    Lesson(
+        name="11_builtin_importances",
+        title="Built-in importances",
+        question="Can you trust a model's own ranking of its columns?",
+        summary="Weight, gain, cover, impurity, and how noise comes first",
+        part=2,
+        minutes=45,
+        needs=("10",),
+        core=True,
+    ),
+    Lesson(
+        name="12_permutation_importance",
+        title="Permutation importance",
+        question="How much worse does the model do when a column is shuffled?",
+        summary="What helps on new data",
+        part=2,
+        minutes=40,
+        needs=("10", "11"),
+        core=True,
+    ),
+    Lesson(
+        name="13_correlated_features",
+        title="Correlated features",
+        question="What goes wrong when two columns say the same thing?",
+        summary="Columns that hide each other; grouped and conditional importance",
+        part=2,
+        minutes=45,
+        needs=("12",),
+        core=True,
+    ),
+    Lesson(
+        name="14_shapley_values",
+        title="Shapley values",
+        question="How do you share one prediction fairly among the columns?",
+        summary="Sharing one prediction fairly, step by step",
+        part=2,
+        minutes=45,
+        needs=("10",),
+        core=True,
+    ),
+    Lesson(
+        name="14b_shap_in_practice",
+        title="SHAP in practice",
+        question="What do the SHAP values from a library really measure?",
+        summary="Backgrounds, units, guarantees and silent mistakes",
+        part=2,
+        minutes=45,
+        needs=("14",),
+        core=True,
+    ),
+    Lesson(
+        name="15_shap_global",
+        title="SHAP for the whole model",
+        question="What has the model learnt, over all the rows?",
+        summary="Beeswarms, dependence and interactions",
+        part=2,
+        minutes=45,
+        needs=("13", "14b"),
+        core=True,
+    ),
+    Lesson(
+        name="16_shap_local",
+        title="SHAP, one flat at a time",
+        question="Why did this row get this prediction?",
+        summary="Force, waterfall and decision plots, to diagnose an error",
+        part=2,
+        minutes=45,
+        needs=("14b",),
+        core=True,
+    ),
+    Lesson(
+        name="16b_explain_then_improve",
+        title="Explain, then improve",
+        question="How can an explanation lead to a better model?",
+        summary="From an explanation to a better model",
+        part=2,
+        minutes=35,
+        needs=("07", "15", "16"),
+    ),
+    Lesson(
+        name="17_feature_effects",
+        title="Feature effects",
+        question="How does the prediction move when one column changes?",
+        summary="Partial dependence, ICE and ALE against a known truth",
+        part=2,
+        minutes=45,
+        needs=("13",),
+    ),
+    Lesson(
+        name="18_explaining_any_model",
+        title="Explaining any model",
+        question="How do you explain a neural network, or any other model?",
+        summary="Kernel, Deep and Gradient explainers, and LIME",
+        part=2,
+        minutes=45,
+        needs=("14b",),
+    ),
+    Lesson(
+        name="19_explaining_a_refusal",
+        title="Explaining a refusal",
+        question="What do you tell someone whose loan was refused?",
+        summary="Reasons to say aloud, errors by age, what the law asks",
+        part=2,
+        minutes=45,
+        needs=("08", "09", "14b"),
+    ),
+    Lesson(
+        name="19r_review_explanation",
+        title="Review of Part II",
+        question="Would you sign this report on what a model has learnt?",
+        summary="A second invented report to put right",
+        part=2,
+        minutes=45,
+        needs=("15", "16"),
+    ),
+    Lesson(
+        name="20_audit_your_model",
+        title="Audit your model",
+        question="What does the whole course say about your own data or model?",
+        summary="The whole course on your file or fitted model, and a sign-off",
+        part=3,
+        minutes=45,
+        needs=("07", "09b", "15"),
+    ),
 ]
 LESSONS = {lesson.id: lesson for lesson in _LESSONS}
 
-# The test to take before and after the course: the notebook of each form, and the time for one.
-SELF_TESTS = {form: NOTEBOOKS / f"self_test_{form.lower()}.ipynb" for form in "AB"}
-SELF_TEST_MINUTES = 25
+# The test to take before and after the course: the English notebook of each form.
+SELF_TESTS = {"A": NOTEBOOKS / "self_test_a.ipynb", "B": NOTEBOOKS / "self_test_b.ipynb"}
+SELF_TEST_MINUTES = 25  # for one form
+
+
+def self_test_path(form: str) -> Path:
+    """The notebook of form "A" or "B", in the reader's language."""
+    return edition_folder() / SELF_TESTS[form].name

@@ -51,7 +51,7 @@ jobs:
       - run: python -m venv .venv
       - run: .venv\Scripts\pip install -r requirements.txt -r tests/requirements.txt -e ".[dev,test]"
       - run: .venv\Scripts\pytest --nbval-lax
-      - run: .venv\Scripts\python tools\check_install.py 00
+      - run: .venv\Scripts\python tools\environment\check_install.py 00
 
   macos:
     runs-on: macos-latest

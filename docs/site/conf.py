@@ -6,13 +6,14 @@ from pathlib import Path
 _edition = json.loads(Path(__file__).with_name("edition.json").read_text(encoding="utf-8"))
 
 language = _edition["language"]
-project = html_title = "Evaluate & Explain"
+project = "Evaluate & Explain"
 author = _edition["author"]
 extensions = ["myst_nb", "sphinx.ext.autodoc"]
 exclude_patterns = ["notebooks/src"]
 
 nb_execution_mode = "off"
-nb_code_prompt_show, nb_code_prompt_hide = _edition["show"], _edition["hide"]
+nb_code_prompt_show = _edition["show"]
+nb_code_prompt_hide = _edition["hide"]
 myst_enable_extensions = ["dollarmath"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 3
@@ -31,6 +32,7 @@ autodoc_preserve_defaults = True
 toc_object_entries_show_parents = "hide"
 add_module_names = False
 
+html_title = project
 html_theme = "sphinx_book_theme"
 html_static_path = ["static"]
 templates_path = ["templates"]
@@ -41,7 +43,8 @@ html_js_files = [
 ]
 html_sidebars = {"**": ["navbar-logo.html", "sbt-sidebar-nav.html"]}
 html_favicon = "static/favicon.svg"
-html_use_index = html_domain_indices = False
+html_use_index = False
+html_domain_indices = False
 html_show_copyright = False
 html_show_sourcelink = False
 html_context = {"default_mode": "auto", "editions": _edition["others"]}

@@ -21,43 +21,16 @@
 #
 # If your time is limited, take these lessons, in this order.
 #
-# | Lesson | The question it answers |
-# |:--|:--|
-# | [00. Welcome](00_welcome.ipynb) | How does this course work? |
-# | [01. The confusion matrix](01_confusion_matrix.ipynb) | In which ways can a prediction be right or wrong? |
-# | [02. Accuracy](02_accuracy.ipynb) | What does "80% accurate" count, and what does it hide? |
-# | [03. Perfect and uninformative models](03_perfect_and_uninformative_models.ipynb) | How well would a perfect model do, and one that only guesses? |
-# | [04. Imbalanced data](04_imbalanced_data.ipynb) | How do you judge a model when what it looks for is rare? |
-# | [10. Models worth explaining](10_models_worth_explaining.ipynb) | Who needs an explanation, and what should you check first? |
-# | [11. Built-in importances](11_builtin_importances.ipynb) | Can you trust a model's own ranking of its columns? |
-# | [12. Permutation importance](12_permutation_importance.ipynb) | How much worse does the model do when a column is shuffled? |
-# | [13. Correlated features](13_correlated_features.ipynb) | What goes wrong when two columns say the same thing? |
-# | [14. Shapley values](14_shapley_values.ipynb) | How do you share one prediction fairly among the columns? |
-# | [14b. SHAP in practice](14b_shap_in_practice.ipynb) | What do the SHAP values from a library really measure? |
-# | [15. SHAP for the whole model](15_shap_global.ipynb) | What has the model learnt, over all the rows? |
-# | [16. SHAP, one flat at a time](16_shap_local.ipynb) | Why did this row get this prediction? |
+# <!-- begin generated: core path -->
+# <!-- end generated -->
 #
 # ### Further lessons
 #
 # For the whole course, take all the lessons in the order of their numbers. In the two reviews, you
 # look for the mistakes in a colleague's report.
 #
-# | Lesson | The question it answers |
-# |:--|:--|
-# | [05. Precision and recall](05_precision_and_recall.ipynb) | How many alarms are real, and how many real cases are found? |
-# | [06. ROC and lift](06_roc_and_lift.ipynb) | Does the model put the right customers at the top of the list? |
-# | [07. Calibration](07_calibration.ipynb) | When the model says 30%, does it happen three times in ten? |
-# | [07b. Recalibration](07b_recalibration.ipynb) | How do you repair scores that are not probabilities? |
-# | [08. Costs and thresholds](08_costs_and_thresholds.ipynb) | When does it pay to act on a prediction? |
-# | [09. Uncertainty](09_uncertainty.ipynb) | How much of a result is luck? |
-# | [09b. Time and segments](09b_time_and_segments.ipynb) | Will the model still work next month, and for everybody? |
-# | [09r. Review of Part I](09r_review_evaluation.ipynb) | Would you sign this report on how good a model is? |
-# | [16b. Explain, then improve](16b_explain_then_improve.ipynb) | How can an explanation lead to a better model? |
-# | [17. Feature effects](17_feature_effects.ipynb) | How does the prediction move when one column changes? |
-# | [18. Explaining any model](18_explaining_any_model.ipynb) | How do you explain a neural network, or any other model? |
-# | [19. Explaining a refusal](19_explaining_a_refusal.ipynb) | What do you tell someone whose loan was refused? |
-# | [19r. Review of Part II](19r_review_explanation.ipynb) | Would you sign this report on what a model has learnt? |
-# | [20. Audit your model](20_audit_your_model.ipynb) | What does the whole course say about your own data or model? |
+# <!-- begin generated: further lessons -->
+# <!-- end generated -->
 #
 # Look things up in the guide, [Which metric, which explanation](guide.md),
 # and the [glossary](glossary.md), which also gives the French terms.

@@ -7,9 +7,9 @@ To keep the image small, it takes the build of xgboost that has no GPU code.
 
 import re
 import tomllib
-from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+from tools.paths import ROOT
+
 FROM_THE_IMAGE = {"ipython", "ipywidgets"}
 HEAD = """\
 # Written by `make lock` from requirements.txt. Jupyter comes with repo2docker's base image.
@@ -23,13 +23,14 @@ dependencies:
 
 
 def _name(requirement: str) -> str:
+    """The library that a line such as "numpy>=2.1" asks for."""
     return re.split(r"[^\w.-]", requirement)[0]
 
 
 def environment() -> str:
     """The text of Binder's environment file."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    wanted = set(map(_name, project["dependencies"])) - FROM_THE_IMAGE
+    wanted = {_name(dependency) for dependency in project["dependencies"]} - FROM_THE_IMAGE
     lines = (ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
     pins = [line.replace("xgboost==", "xgboost-cpu==") for line in lines if _name(line) in wanted]
     return HEAD + "".join(f"      - {pin}\n" for pin in pins)

@@ -26,41 +26,57 @@ from helpers._core.language import ENGLISH, languages
 from helpers.lessons import LESSONS, SELF_TESTS
 
 TOKEN = os.urandom(16).hex()
+SECONDS_TO_START = 120
+SECONDS_TO_STOP = 60
+
+
+def free_port() -> int:
+    """A port of this machine on which nothing listens."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def ask_server(port: int, path: str, data: bytes | None = None) -> bytes:
+    """The answer of our JupyterLab, reached without a proxy. With `data`, the request is a POST."""
+    headers = {"Authorization": f"token {TOKEN}"}
+    request = urllib.request.Request(f"http://127.0.0.1:{port}/{path}", data, headers)
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    return opener.open(request).read()
+
+
+def served_files(port: int) -> set[str]:
+    """The names of the files that JupyterLab offers, once it has started."""
+    for _attempt in range(2 * SECONDS_TO_START):
+        try:
+            listing = json.loads(ask_server(port, "api/contents"))
+        except OSError:
+            time.sleep(0.5)
+        else:
+            return {entry["name"] for entry in listing["content"]}
+    sys.exit(f"JupyterLab did not start:\n{Path('server.log').read_text()}")
 
 
 def check_start() -> None:
     """`course start` serves every lesson, with the course's defaults for JupyterLab."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    address, headers = f"http://127.0.0.1:{port}/api", {"Authorization": f"token {TOKEN}"}
-    ask = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+    port = free_port()
     command = ["course", "start", "--no-browser", "--port", str(port)]
     with Path("server.log").open("w") as log:
         server = subprocess.Popen(command, stderr=log, env=os.environ | {"JUPYTER_TOKEN": TOKEN})
     try:
-        for _ in range(240):
-            try:
-                listed = json.load(
-                    ask(urllib.request.Request(f"{address}/contents", None, headers))
-                )
-                break
-            except OSError:
-                time.sleep(0.5)
-        else:
-            sys.exit(f"JupyterLab did not start:\n{Path('server.log').read_text()}")
-        viewers = address.replace(
-            "/api", "/lab/api/settings/@jupyterlab/docmanager-extension:plugin"
-        )
-        schema = json.load(ask(urllib.request.Request(viewers, None, headers)))["schema"]
-        ask(urllib.request.Request(f"{address}/shutdown", b"", headers))
-        server.wait(60)
+        served = served_files(port)
+        settings = ask_server(port, "lab/api/settings/@jupyterlab/docmanager-extension:plugin")
+        ask_server(port, "api/shutdown", data=b"")
+        server.wait(SECONDS_TO_STOP)
     finally:
         server.kill()
-    assert schema["properties"]["defaultViewers"]["default"]["markdown"] == "Markdown Preview"
-    served = {entry["name"] for entry in listed["content"]}
-    notebooks = [*(lesson.path for lesson in LESSONS.values()), *SELF_TESTS.values()]
-    assert served >= {"guide.md", *(path.name for path in notebooks)}, served
+
+    viewers = json.loads(settings)["schema"]["properties"]["defaultViewers"]["default"]
+    assert viewers["markdown"] == "Markdown Preview"
+    expected = {"guide.md"}
+    expected.update(lesson.path.name for lesson in LESSONS.values())
+    expected.update(path.name for path in SELF_TESTS.values())
+    assert served >= expected, served
 
 
 def check_edition(language: str) -> Path:
@@ -84,6 +100,15 @@ def check_audit(language: str) -> None:
     assert "<table" in page.partition('<h2 id="shap">')[2]
 
 
+def is_fault(output: nbformat.NotebookNode) -> bool:
+    """Whether an output is an error, a warning or a false claim."""
+    return (
+        output.output_type == "error"
+        or output.get("name") == "stderr"
+        or output.get("metadata", {}).get("claim") == {"status": "fails"}
+    )
+
+
 def check_lesson(path: Path) -> bool:
     """Whether the learner's copy runs to its end, with no warning and no false claim."""
     notebook = nbformat.read(path, 4)
@@ -93,9 +118,7 @@ def check_lesson(path: Path) -> bool:
         f"In the cell\n{cell.source}\n{output}"
         for cell in notebook.cells
         for output in cell.get("outputs", [])
-        if output.output_type == "error"
-        or output.get("name") == "stderr"
-        or output.get("metadata", {}).get("claim") == {"status": "fails"}
+        if is_fault(output)
     ]
     print(f"{path.as_posix()} {'FAILS' if faults else 'runs'}.", *faults, sep="\n", flush=True)
     return not faults
@@ -115,11 +138,12 @@ def main() -> None:
         check_start()
         for language in languages():
             check_audit(language)
-        copies = [Path("my-course", LESSONS[key].path.name) for key in sys.argv[1:] or LESSONS]
+        lesson_ids = sys.argv[1:] or LESSONS
+        copies = [Path("my-course", LESSONS[lesson_id].path.name) for lesson_id in lesson_ids]
         copies += [check_edition(language) for language in languages() if language != ENGLISH]
         with ProcessPoolExecutor(2) as pool:
-            sound = list(pool.map(check_lesson, copies))
-    sys.exit(0 if all(sound) else 1)
+            passed = list(pool.map(check_lesson, copies))
+    sys.exit(0 if all(passed) else 1)
 
 
 if __name__ == "__main__":

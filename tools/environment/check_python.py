@@ -13,15 +13,20 @@ NEWEST = (3, 15)
 NEWEST_ON_AN_INTEL_MAC = (3, 13)  # numba has no wheels for later ones there
 
 
+def _dotted(version: tuple[int, int]) -> str:
+    major, minor = version
+    return f"{major}.{minor}"
+
+
 def check(version: tuple[int, int], system: str, processor: str) -> None:
     """Stop with a message unless the course can be installed on this Python and this machine."""
     intel_mac = system == "darwin" and processor == "x86_64"
     newest = NEWEST_ON_AN_INTEL_MAC if intel_mac else NEWEST
     if not OLDEST <= version <= newest:
-        first, last, found = (f"{major}.{minor}" for major, minor in (OLDEST, newest, version))
         sys.exit(
-            f"On this machine the course needs Python {first} to {last}, and this is {found}. "
-            f"Name another, as in: make start PYTHON=python{last}"
+            f"On this machine the course needs Python {_dotted(OLDEST)} to {_dotted(newest)}, "
+            f"and this is {_dotted(version)}. "
+            f"Name another, as in: make start PYTHON=python{_dotted(newest)}"
         )
 
 

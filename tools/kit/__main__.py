@@ -6,8 +6,7 @@ from tempfile import TemporaryDirectory
 
 from helpers._core.language import ENGLISH, _, languages, set_language
 from helpers.lessons import edition_folder
-from tools.kit import classroom
-from tools.kit import handout, index, key, pages, slides
+from tools.kit import classroom, handout, index, key, pages, slides
 from tools.kit.replacing import replace
 from tools.paths import ROOT
 
@@ -16,8 +15,13 @@ def build(folder: Path) -> None:
     """Make each part and the index, and replace the earlier kit only on success."""
     with TemporaryDirectory() as name:
         work = Path(name)
-        parts = [slides.write(work), handout.write(work), key.write(work)]
-        index.write(work, [*parts, pages.write_plain(work, classroom.pages())])
+        listings = [
+            slides.write(work),
+            handout.write(work),
+            key.write(work),
+            pages.write_plain(work, classroom.pages()),
+        ]
+        index.write(work, listings)
         for path in replace(folder, work):
             print(_("You had edited a file of the kit. Your version is now {path}.", path=path))
     print(_("Open {path}", path=folder / "index.html"))

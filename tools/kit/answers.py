@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator
 
-from helpers._core.language import _, translated
+from helpers._core.language import _
 from helpers.exercises import quiz
 from helpers.lessons import LESSONS, Lesson
 from tools.kit.markup import literal
-from tools.kit.solutions import Solution, Wrong, solutions
+from tools.kit.solutions import Solution, WrongAnswer, solutions
 from tools.kit.teaching import teaching
+from tools.lessons.tables import numbered_title
 from tools.paths import ROOT
 
 
-def _wrong(wrong: Wrong) -> str:
-    if wrong.example:
-        values = {"answer": wrong.answer, "n": wrong.example, "say": literal(wrong.say)}
-        return _("`{answer}` on example {n}: {say}", **values)
-    return _("`{answer}`: {say}", answer=wrong.answer, say=literal(wrong.say))
+def _wrong_answer(wrong: WrongAnswer) -> str:
+    diagnosis = literal(wrong.diagnosis)
+    if wrong.example is None:
+        return _("`{answer}`: {say}", answer=wrong.answer, say=diagnosis)
+    return _(
+        "`{answer}` on example {n}: {say}", answer=wrong.answer, n=wrong.example, say=diagnosis
+    )
 
 
 def _exercise(solution: Solution) -> Iterator[str]:
@@ -23,22 +26,25 @@ def _exercise(solution: Solution) -> Iterator[str]:
     yield solution.statement
     if solution.expected:
         yield _("**The answer is** `{answer}`.", answer=solution.expected)
-    for n, example in enumerate(solution.examples, start=1):
-        yield _("**Example {n}** gives `{result}`:", n=n, result=example.result)
+    for number, example in enumerate(solution.examples, start=1):
+        yield _("**Example {n}** gives `{result}`:", n=number, result=example.result)
         yield f"```text\n{example.arguments}\n```"
-    yield from filter(None, [literal(solution.remark), solution.question])
+    if solution.remark:
+        yield literal(solution.remark)
+    if solution.question:
+        yield solution.question
     yield literal(solution.takeaway)
     yield f"```python\n{solution.code}```"
     yield _("**Wrong answers, and what to say:**")
-    yield "\n".join(f"- {_wrong(wrong)}" for wrong in solution.wrong)
+    yield "\n".join(f"- {_wrong_answer(wrong)}" for wrong in solution.wrong_answers)
 
 
 def _lesson(lesson: Lesson) -> Iterator[str]:
     notes = teaching(lesson)
-    yield f"## {lesson.id}. {translated(lesson.title)}"
-    yield f"| {_('What they believe')} | {_('What to show')} |\n|---|---|\n" + "\n".join(
-        f"| {belief} | {cure} |" for belief, cure in notes.misconceptions.items()
-    )
+    yield f"## {numbered_title(lesson)}"
+    rows = [f"| {_('What they believe')} | {_('What to show')} |", "|---|---|"]
+    rows += [f"| {belief} | {cure} |" for belief, cure in notes.misconceptions.items()]
+    yield "\n".join(rows)
     yield _("**Debrief questions:**")
     yield "\n".join(f"1. {question}" for question in notes.debrief)
     for solution in solutions(lesson):
@@ -53,12 +59,13 @@ def _lesson(lesson: Lesson) -> Iterator[str]:
 
 
 def answers() -> str:
-    """The page."""
+    """The whole key, as one page of Markdown."""
     blocks = [
         "# " + _("Solutions and quiz answers"),
         _("For trainers. The mistakes listed are those that each check recognises, in its words."),
-        *(block for lesson in LESSONS.values() for block in _lesson(lesson)),
     ]
+    for lesson in LESSONS.values():
+        blocks.extend(_lesson(lesson))
     return "\n\n".join(blocks) + "\n"
 
 

@@ -1,16 +1,16 @@
 """A trainer's pages: the timetables, a joining message, and the key to the self-test."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from helpers._core.language import _
 from helpers.exercises.self_tests import LESSON_OF, LETTERS, self_test
-from helpers.lessons import LESSONS, SELF_TEST_MINUTES, SELF_TESTS
-from tools.kit.timetables import Timetable, clock, minutes, plans, slots, timetables
-from tools.paths import ROOT
-from tools.translation.pages import PAGES, local_path
+from helpers.lessons import LESSONS, SELF_TEST_MINUTES, SELF_TESTS, edition_folder
+from tools.kit.pages import PlainPage
+from tools.kit.timetables import Timetable, clock, minutes, plans, sessions, timetables
 
 
-def _joining() -> str:
+def _joining_message() -> str:
     return _(
         """\
 Copy the message below, and replace whatever is in square brackets. Send it a week ahead, so that
@@ -52,8 +52,8 @@ overwrites your work.
 
 [YOUR NAME]
 """,
-        choices="\n".join(map(_choices, plans())),
-        setup=local_path(PAGES["setup"]).relative_to(ROOT).as_posix(),
+        choices="\n".join(_choices(plan) for plan in plans()),
+        setup=(edition_folder(Path("docs")) / "setup.md").as_posix(),
         test=SELF_TESTS["A"].name,
         test_minutes=SELF_TEST_MINUTES,
         welcome=LESSONS["00"].path.name,
@@ -62,14 +62,14 @@ overwrites your work.
 
 def _choices(plan: Timetable) -> str:
     """What goes in the message's brackets for one timetable."""
-    times = [time for day in plan.days for start, end, _work in slots(day) for time in (start, end)]
-    first, *others = [key for key in plan.before.split() if key in LESSONS]
-    lessons = (
-        _("lessons {first} to {last}", first=first, last=others[-1])
-        if others
-        else _("lesson {id}", id=first)
-    )
-    hours = _("from {start} to {end}", start=clock(min(times)), end=clock(max(times)))
+    first, *others = [name for name in plan.before.split() if name in LESSONS]
+    if others:
+        lessons = _("lessons {first} to {last}", first=first, last=others[-1])
+    else:
+        lessons = _("lesson {id}", id=first)
+    start = min(sessions(day)[0].start for day in plan.days)
+    end = max(sessions(day)[-1].end for day in plan.days)
+    hours = _("from {start} to {end}", start=clock(start), end=clock(end))
     return (
         f"| {plan.title} | {hours} | {lessons} | {minutes(plan.before)} | {minutes(plan.after)} |"
     )
@@ -88,10 +88,11 @@ def _self_test_key() -> Iterator[str]:
             )
 
 
-def pages() -> dict[str, tuple[str, str]]:
-    """For the stem of each page's file: its title, and its Markdown without that title."""
+def pages() -> dict[str, PlainPage]:
+    """Each page, by the stem of its file."""
+    self_test_key = "\n\n".join(_self_test_key()) + "\n"
     return {
-        "timetables": (_("Timetables"), timetables(level=2)),
-        "joining-message": (_("A joining message"), _joining()),
-        "self-test-key": (_("Key to the self-test"), "\n\n".join(_self_test_key()) + "\n"),
+        "timetables": PlainPage(_("Timetables"), timetables(level=2)),
+        "joining-message": PlainPage(_("A joining message"), _joining_message()),
+        "self-test-key": PlainPage(_("Key to the self-test"), self_test_key),
     }

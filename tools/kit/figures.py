@@ -15,16 +15,20 @@ from helpers.lessons import Lesson
 from tools.kit.reading import cells
 from tools.kit.teaching import teaching
 
+_WHITEST_INK = 235  # a grey level, from 0 for black to 255 for white
+_WORDS_OF_A_SENTENCE = 5  # or more: a shorter string is taken for a label
+
 
 class Figure(NamedTuple):
-    """`title_height` is the share of the picture to crop, where a slide repeats its title."""
+    """A picture for a slide."""
 
-    position: int
+    position: int  # of its cell in the lesson
     png: bytes
     alt: str
     title: str
-    title_height: float = 0
-    live: bool = False
+    title_height: float = 0  # the share of the picture to crop, where a slide repeats its title
+    live: bool = False  # whether it is the still picture of a live figure
+    drawn_by_the_cell: bool = False  # and not by a live figure or a report
 
     @property
     def aspect(self) -> float:
@@ -33,72 +37,82 @@ class Figure(NamedTuple):
         return width / (height * (1 - self.title_height))
 
 
-def _titles(code: str) -> list[ast.expr]:
+def _passes_a_title(call: ast.Call) -> bool:
+    """Whether the last argument is a title: for matplotlib, or for a function of the lesson."""
+    if ast.unparse(call.func).endswith("title"):
+        return True
+    last = call.args[-1]
+    is_sentence = ast.unparse(last).count(" ") + 1 >= _WORDS_OF_A_SENTENCE
+    return isinstance(call.func, ast.Name) and isinstance(last, ast.Constant) and is_sentence
+
+
+def _title_expressions(code: str) -> list[ast.expr]:
     """What a cell gives as its figure's title, or failing that, as the titles of its panels."""
-    found = []
+    titles = []
     for node in ast.walk(ast.parse(code)):
-        if isinstance(node, ast.Call) and node.args:
-            name = ast.unparse(node.func)
-            if name.endswith(".suptitle"):
-                return node.args[:1]
-            # The second case is a sentence handed to one of the lesson's own drawing functions.
-            own = isinstance(node.func, ast.Name) and ast.unparse(node.args[-1]).count(" ") > 3
-            if name.endswith("title") or (own and isinstance(node.args[-1], ast.Constant)):
-                found.append(node.args[-1])
-        elif (isinstance(node, ast.keyword) and node.arg == "title") or (
-            isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "title"
-        ):
-            found.append(node.value)
-    found = [node for node in found if not isinstance(node, ast.Name)]
-    return sorted(found, key=lambda node: (node.lineno, node.col_offset))
+        match node:
+            case ast.Call(args=[first, *_others]) if ast.unparse(node.func).endswith(".suptitle"):
+                return [first]
+            case ast.Call(args=[*_others, last]) if _passes_a_title(node):
+                titles.append(last)
+            case ast.keyword(arg="title") | ast.Assign(targets=[ast.Name(id="title"), *_]):
+                titles.append(node.value)
+    titles = [title for title in titles if not isinstance(title, ast.Name)]
+    return sorted(titles, key=lambda title: (title.lineno, title.col_offset))
 
 
-def _first_line(png: bytes) -> float:
+def _height_of_first_line(png: bytes) -> float:
     """The share of a picture's height down to the middle of the gap under its top line of text."""
-    inked = np.asarray(Image.open(io.BytesIO(png)).convert("L")).min(axis=1) < 235
-    end, resumes = np.flatnonzero(np.diff(inked, prepend=False))[1:3]
-    return float(end + resumes) / 2 / len(inked)
+    grey_levels = np.asarray(Image.open(io.BytesIO(png)).convert("L"))
+    row_has_ink = grey_levels.min(axis=1) < _WHITEST_INK
+    changes = np.flatnonzero(np.diff(row_has_ink, prepend=False))
+    _line_start, gap_start, gap_end = changes[:3]
+    return float(gap_start + gap_end) / 2 / len(row_has_ink)
 
 
-def _titled(lesson: Lesson, picture: Figure) -> Figure:
-    position, png, alt = picture.position, picture.png, picture.alt
-    nodes = _titles(cells(lesson)[position].code)
-    titles = [str(node.value) for node in nodes if isinstance(node, ast.Constant)]
-    if not titles or len(titles) < len(nodes):
+def _with_the_title_of_its_code(lesson: Lesson, figure: Figure) -> Figure:
+    expressions = _title_expressions(cells(lesson)[figure.position].code)
+    titles = [str(node.value) for node in expressions if isinstance(node, ast.Constant)]
+    if not titles or len(titles) < len(expressions):
         raise ValueError(
-            f"The code of the figure {alt!r} has no fixed title. Give its slide one, under "
+            f"The code of the figure {figure.alt!r} has no fixed title. Give its slide one, under "
             f"[titles] in notebooks/src/{lesson.name}.toml."
         )
-    if len(titles) > 1:  # each panel keeps its own
-        return Figure(position, png, alt, ". ".join(titles))
-    return Figure(position, png, alt, titles[0], _first_line(png))
+    if len(titles) > 1:  # each panel keeps its own, so nothing is cropped
+        return figure._replace(title=". ".join(titles))
+    return figure._replace(title=titles[0], title_height=_height_of_first_line(figure.png))
 
 
-def _pictures(lesson: Lesson) -> Iterator[tuple[Figure, bool]]:
-    """Each picture under its alt text, and whether the cell's own code has drawn it."""
+def _stored_figures(lesson: Lesson) -> Iterator[Figure]:
+    """Each picture in the outputs, with its alt text as its title."""
     for position, cell in enumerate(cells(lesson)):
         for output in cell.outputs:
             data = output.get("data", {})
+            html = "".join(data.get("text/html", ""))
             if "image/png" in data:
                 png = base64.b64decode("".join(data["image/png"]))
                 alt = output["metadata"]["image/png"]["alt"]
-                yield Figure(position, png, alt, alt), True
-            elif "<img" in (html := "".join(data.get("text/html", ""))):  # live, or in a report
+                yield Figure(position, png, alt, title=alt, drawn_by_the_cell=True)
+            elif "<img" in html:
                 page = BeautifulSoup(html, "html.parser")
                 for image in page.select("img[alt][src^='data:image/png']"):
                     png = base64.b64decode(str(image["src"]).partition(",")[2])
                     alt = str(image["alt"])
-                    yield Figure(position, png, alt, alt, live="<script" in html), False
+                    yield Figure(position, png, alt, title=alt, live="<script" in html)
 
 
 def figures(lesson: Lesson) -> list[Figure]:
-    """The pictures, in the lesson's order."""
+    """The pictures, in the lesson's order. A title in the trainer's notes wins."""
     with in_language(ENGLISH):  # the notes name a picture by its English alt text
-        names = [picture.alt for picture, _own in _pictures(lesson)]
-    titles, found = teaching(lesson).titles, []
-    for name, (picture, own) in zip(names, _pictures(lesson), strict=True):
-        if chosen := [titles[start] for start in titles if name.startswith(start)]:
-            found.append(picture._replace(title=chosen[0]))
+        english_alts = [figure.alt for figure in _stored_figures(lesson)]
+    titles_in_notes = teaching(lesson).titles
+    titled = []
+    for alt, figure in zip(english_alts, _stored_figures(lesson), strict=True):
+        titles = [title for start, title in titles_in_notes.items() if alt.startswith(start)]
+        if titles:
+            titled.append(figure._replace(title=titles[0]))
+        elif figure.drawn_by_the_cell:
+            titled.append(_with_the_title_of_its_code(lesson, figure))
         else:
-            found.append(_titled(lesson, picture) if own else picture)
-    return found
+            titled.append(figure)
+    return titled

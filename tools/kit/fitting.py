@@ -10,43 +10,55 @@ from PIL import ImageFont
 from tools.kit.markup import Paragraph
 from tools.kit.theme import INDENT, SPACING, Place
 
-_LINE = 1.2  # a line's height, in font sizes
+_LINE_HEIGHT = 1.2  # in font sizes
 # Arial may be absent, so we measure DejaVu Sans, which matplotlib brings. Arial is about 0.88 as
 # wide, and the rest is a margin.
-_ARIAL = 0.92
-_COURIER = 0.6
+_ARIAL_WIDTH = 0.92
+_COURIER_WIDTH = 0.6  # of every character, in font sizes
+_MEASURING_SIZE = 100
+_SIZE_STEP = 2  # points
 
 
 @cache
 def _font(bold: bool) -> ImageFont.FreeTypeFont:
     name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    return ImageFont.truetype(Path(matplotlib.get_data_path(), "fonts", "ttf", name), 100)
+    path = Path(matplotlib.get_data_path(), "fonts", "ttf", name)
+    return ImageFont.truetype(path, _MEASURING_SIZE)
 
 
 @cache
-def _width(text: str, bold: bool, code: bool) -> float:
-    return len(text) * _COURIER if code else _font(bold).getlength(text) / 100 * _ARIAL
+def _width(text: str, *, bold: bool, code: bool) -> float:
+    """The width of a text, in font sizes."""
+    if code:
+        return len(text) * _COURIER_WIDTH
+    return _font(bold).getlength(text) / _MEASURING_SIZE * _ARIAL_WIDTH
 
 
-def _lines(paragraph: Paragraph, place: Place, size: int) -> int:
-    room = (place.width - 2 * place.margin - INDENT * bool(paragraph.mark)) / size
-    lines, used = 1, 0.0
+def _count_lines(paragraph: Paragraph, place: Place, size: int) -> int:
+    """How many lines a paragraph takes in this place, at this size."""
+    indent = INDENT if paragraph.mark else 0
+    line_width = (place.width - 2 * place.margin - indent) / size
+    n_lines = 1
+    used = 0.0
     for run in paragraph.runs:
+        bold = place.bold or "strong" in run.styles
         for word in re.findall(r"[^ ]+| +", run.text):
-            width = _width(word, place.bold or "strong" in run.styles, "code" in run.styles)
-            if used and used + width > room and word.strip():
-                lines, used = lines + 1, 0
+            width = _width(word, bold=bold, code="code" in run.styles)
+            if used > 0 and used + width > line_width and word.strip():
+                n_lines += 1
+                used = 0
             used += width
-            if width > room:
-                lines, used = lines + int(used // room), used % room
-    return lines
+            if width > line_width:  # a word that is longer than a line is cut
+                n_lines += int(used // line_width)
+                used %= line_width
+    return n_lines
 
 
 def fitting_size(paragraphs: list[Paragraph], place: Place) -> int:
     """The size in points. A text that would be too small to read in a room is refused."""
-    for size in range(place.size, place.smallest - 1, -2):
-        lines = sum(_lines(paragraph, place, size) for paragraph in paragraphs)
-        height = (lines + SPACING * (len(paragraphs) - 1)) * _LINE * size
+    for size in range(place.size, place.smallest - 1, -_SIZE_STEP):
+        n_lines = sum(_count_lines(paragraph, place, size) for paragraph in paragraphs)
+        height = (n_lines + SPACING * (len(paragraphs) - 1)) * _LINE_HEIGHT * size
         if height <= place.height - 2 * place.margin:
             return size
     raise ValueError(

@@ -10,15 +10,17 @@ import matplotlib
 from matplotlib.font_manager import FontProperties
 from matplotlib.mathtext import math_to_image
 
-from helpers._core.language import _, as_written, words_of
+from helpers._core.language import Translate, _, as_written, words_of
+from helpers._core.paths import NOTEBOOKS
 from helpers.lessons import LESSONS, Lesson
 from tools.kit import pages, reading
 from tools.kit.markup import without_links
 from tools.kit.printing import to_pdf
 from tools.kit.teaching import teaching
-from tools.translation.pages import page
+from tools.lessons.markdown import translate_markdown
 
 PAPERS = ("A4", "Letter")
+_FORMULA_SIZE = 9.5  # points
 
 
 class Term(NamedTuple):
@@ -30,52 +32,78 @@ class Term(NamedTuple):
     picture: str
 
 
+class Part(NamedTuple):
+    """One page: a section of the guide, and the questions that close that part's review."""
+
+    heading: str
+    lead: str
+    rows: list[list[str]]
+    questions: str
+
+
+def _reference_page(name: str, translate: Translate) -> str:
+    """The "guide" or the "glossary", without its links, and in the order of the English."""
+    english = (NOTEBOOKS / f"{name}.md").read_text(encoding="utf-8")
+    return without_links(translate_markdown(english, translate))
+
+
 def _glossary() -> dict[str, list[str]]:
     """Each row in the reader's language, by its English term."""
-    english, local = (page("glossary", say) for say in (as_written, words_of("pages/glossary")))
-    rows = zip(reading.table_rows(english), reading.table_rows(without_links(local)), strict=True)
-    return {name: row for (name, *_rest), row in rows}
+    english_rows = reading.table_rows(_reference_page("glossary", as_written))
+    rows = reading.table_rows(_reference_page("glossary", words_of("pages/glossary")))
+    return {english[0]: row for english, row in zip(english_rows, rows, strict=True)}
 
 
-def _in_the_lesson(latex: str, lesson: Lesson) -> re.Match[str] | None:
-    """A formula with the words that the lesson gives it, less the labels under its parts."""
+def _formula_in_lesson(latex: str, lesson: Lesson) -> str | None:
+    """An English formula as the reader's lesson writes it, or None if the lesson lacks it.
+
+    The labels under its parts, and the sizes of its brackets, are left out.
+    """
     text = re.sub(r"\\underbrace\{(.*?)\}_\{.*?\}\}", r"\1", reading.text_of(lesson))
-    pieces = map(re.escape, re.split(r"(?<=\\text\{)[^}]*", latex))
-    return re.search("[^}]*".join(pieces), text.replace(r"\big", ""))
+    text = text.replace(r"\big", "")
+    between_words = re.split(r"(?<=\\text\{)[^}]*", latex)
+    with_any_words = "[^}]*".join(re.escape(piece) for piece in between_words)
+    match = re.search(with_any_words, text)
+    return match[0] if match else None
 
 
 def _picture(latex: str) -> str:
+    """A formula drawn in SVG, as a data address."""
     svg = io.BytesIO()
     with matplotlib.rc_context({"savefig.transparent": True, "mathtext.fontset": "stix"}):
         full_size = latex.replace(r"\frac", r"\dfrac")
-        math_to_image(f"${full_size}$", svg, FontProperties(size=9.5), format="svg")
+        math_to_image(f"${full_size}$", svg, FontProperties(size=_FORMULA_SIZE), format="svg")
     return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
 
 
 def terms() -> list[Term]:
     """The terms that the lessons name for the handout. A formula must be the lesson's own."""
-    glossary, found = _glossary(), []
-    for key, lesson in LESSONS.items():
+    glossary = _glossary()
+    chosen = []
+    for lesson in LESSONS.values():
         for name, latex in teaching(lesson).handout.items():
-            if name not in glossary or not (formula := _in_the_lesson(latex, lesson)):
+            formula = _formula_in_lesson(latex, lesson)
+            if name not in glossary or formula is None:
                 raise ValueError(
                     f"Under [handout] in {lesson.name}.toml, {name!r} must be a term of the "
                     "glossary, and its formula must be in the lesson."
                 )
             term, _other_names, meaning, _link = glossary[name]
-            found.append(Term(term, meaning, key, latex and _picture(formula[0])))
-    return found
+            picture = _picture(formula) if formula else ""
+            chosen.append(Term(term, meaning, lesson.id, picture))
+    return chosen
 
 
 def write_page(path: Path) -> None:
-    """Each part of the guide gets a page, with the questions that close that part's review."""
-    head, *sections = without_links(page("guide")).split("\n## ")
+    """Write the handout as a web page, which prints each part of the guide on a page."""
+    head, *sections = _reference_page("guide", words_of("pages/guide")).split("\n## ")
     title = head.removeprefix("# ").partition("\n")[0]
-    reviews = [reading.takeaways(lesson) for key, lesson in LESSONS.items() if key.endswith("r")]
+    reviews = [lesson for lesson in LESSONS.values() if lesson.is_review]
     parts = []
-    for section, questions in zip(sections, reviews, strict=True):
-        heading, lead, table, *rest = section.strip().split("\n\n")
-        parts.append((heading, " ".join([lead, *rest]), reading.table_rows(table), questions))
+    for section, review in zip(sections, reviews, strict=True):
+        heading, before, table, *after = section.strip().split("\n\n")
+        lead = " ".join([before, *after])
+        parts.append(Part(heading, lead, reading.table_rows(table), reading.takeaways(review)))
     pages.write(path, "handout.html", title, parts=parts, terms=terms())
 
 

@@ -10,8 +10,24 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-_SIGNS = {"times": "×", "pm": "±", "approx": "≈", "geq": "≥", "ge": "≥", "leq": "≤", "le": "≤"}
-_SIGNS |= {"sqrt": "√", "sum": "Σ", "cup": "∪", "qquad": " ", "max": "max", "ln": "ln"}  # noqa: RUF001
+# The LaTeX commands that the lessons use, apart from the Greek letters.
+_SIGNS = {
+    "times": "×",
+    "pm": "±",
+    "approx": "≈",
+    "geq": "≥",
+    "ge": "≥",
+    "leq": "≤",
+    "le": "≤",
+    "sqrt": "√",
+    "sum": "Σ",
+    "cup": "\N{UNION}",
+    "qquad": " ",
+    "max": "max",
+    "ln": "ln",
+}
+_SCRIPT_STYLES = {"_": "sub", "^": "sup"}
+_LIST_MARKS = {"ul": "bullet", "ol": "number"}
 
 
 class Run(NamedTuple):
@@ -38,23 +54,33 @@ def _sign(command: re.Match[str]) -> str:
 
 def _formula(latex: str) -> Iterator[Run]:
     """A formula on one line, with its subscripts and powers."""
-    text = re.sub(r"\\text\{(.*?)\}", r"\1", latex.strip().replace("{,}", ","))
-    text = re.sub(r"\\[ ,;]", " ", text).replace("-", "−")
+    text = latex.strip().replace("{,}", ",")
+    text = re.sub(r"\\text\{(.*?)\}", r"\1", text)
+    text = re.sub(r"\\[ ,;]", " ", text)
+    text = text.replace("-", "−")
+    # Each subscript or power is set between two null characters, on which the text is cut below.
     text = re.sub(r"([_^])(?:\{(.*?)\}|(.))", r"\0\1\2\3\0", text)
     text = re.sub(r"\\frac\{(.*?)\}\{(.*?)\}", r"{\1} / {\2}", text)
-    text = re.sub(r"\{([\w.,]+)\}", r"\1", re.sub(r"\\([a-z]+)", _sign, text))
-    for i, part in enumerate(text.replace("{", "(").replace("}", ")").split("\0")):
-        if i % 2:
-            yield Run(part[1:], frozenset({"sub" if part[0] == "_" else "sup"}))
+    text = re.sub(r"\\([a-z]+)", _sign, text)
+    # Braces around one term are dropped, and the others become brackets.
+    text = re.sub(r"\{([\w.,]+)\}", r"\1", text)
+    text = text.replace("{", "(").replace("}", ")")
+    for position, part in enumerate(text.split("\0")):
+        is_script = position % 2 == 1
+        if is_script:
+            yield Run(part[1:], frozenset({_SCRIPT_STYLES[part[0]]}))
         elif part:
             yield Run(part)
 
 
 def _formula_html(latex: str, options: object) -> str:
-    return "".join(
-        "".join(f"<{tag}>{escape(run.text)}</{tag}>" for tag in run.styles) or escape(run.text)
-        for run in _formula(latex)
-    )
+    pieces = []
+    for run in _formula(latex):
+        piece = escape(run.text)
+        for tag in run.styles:
+            piece = f"<{tag}>{piece}</{tag}>"
+        pieces.append(piece)
+    return "".join(pieces)
 
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
@@ -79,16 +105,16 @@ def inline_html(text: str) -> str:
 def literal(text: str) -> str:
     """A checker's sentence as Markdown, in which only its `code` has a meaning."""
     escapes = str.maketrans({sign: f"\\{sign}" for sign in "$*_<["})
-    return "`".join(
-        part if i % 2 else part.translate(escapes) for i, part in enumerate(text.split("`"))
-    )
+    parts = text.split("`")
+    parts[::2] = [outside_code.translate(escapes) for outside_code in parts[::2]]
+    return "`".join(parts)
 
 
 def _runs(tokens: list[Token]) -> Iterator[Run]:
     styles: frozenset[str] = frozenset()
     for token in tokens:
         if token.tag in ("strong", "em"):
-            styles ^= {token.tag}
+            styles ^= {token.tag}  # the opening tag adds the style, and the closing one removes it
         elif token.type == "math_inline":
             yield from (Run(run.text, run.styles | styles) for run in _formula(token.content))
         elif token.type == "code_inline":
@@ -101,15 +127,18 @@ def _runs(tokens: list[Token]) -> Iterator[Run]:
 
 def paragraphs(text: str) -> list[Paragraph]:
     """The paragraphs and list items of a text. Tables and code blocks are left out."""
-    found, mark, in_table = [], "", False
     text = re.sub(r"</?(details|summary)>", "", text)
+    result = []
+    mark = ""
+    in_table = False
     for token in _MARKDOWN.parse(text):
-        if token.tag in ("ul", "ol"):
-            mark = {"ul": "bullet", "ol": "number"}[token.tag] if token.nesting > 0 else ""
+        opens = token.nesting > 0
+        if token.tag in _LIST_MARKS:
+            mark = _LIST_MARKS[token.tag] if opens else ""
         elif token.tag == "table":
-            in_table = token.nesting > 0
+            in_table = opens
         elif token.type == "math_block":
-            found.append(Paragraph(list(_formula(token.content))))
+            result.append(Paragraph(list(_formula(token.content))))
         elif token.children and not in_table:
-            found.append(Paragraph(list(_runs(token.children)), mark))
-    return found
+            result.append(Paragraph(list(_runs(token.children)), mark))
+    return result

@@ -20,7 +20,15 @@ class Listing(NamedTuple):
     links: dict[str, str]
 
 
+class PlainPage(NamedTuple):
+    """A page that needs no template of its own. `text` is its Markdown, without the title."""
+
+    title: str
+    text: str
+
+
 def _safe(render: Callable[[str], str]) -> Callable[[str], Markup]:
+    """A filter whose HTML Jinja does not escape."""
     return lambda text: Markup(render(text))
 
 
@@ -46,10 +54,10 @@ def write(path: Path, template: str, title: str, **values: Any) -> None:
     path.write_text(page, encoding="utf-8")
 
 
-def write_plain(folder: Path, texts: dict[str, tuple[str, str]]) -> Listing:
-    """A page for each stem of a file, from its title and its Markdown."""
+def write_plain(folder: Path, plain_pages: dict[str, PlainPage]) -> Listing:
+    """Write each of these pages, given by the stem of its file."""
     links = {}
-    for stem, (title, text) in texts.items():
-        write(folder / f"{stem}.html", "base.html", title, text=text)
-        links[title] = f"{stem}.html"
+    for stem, page in plain_pages.items():
+        write(folder / f"{stem}.html", "base.html", page.title, text=page.text)
+        links[page.title] = f"{stem}.html"
     return Listing(_("Planning"), _("What to settle and to send before the class meets."), links)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from helpers._core.language import translated
-from helpers.lessons import LESSONS, Lesson
+from helpers.lessons import Lesson
 
-_HEADING = re.compile(r"^(#{2,3}) (.*)\n?", re.MULTILINE)
+_HEADING = re.compile(r"^(?P<level>#{2,3}) (?P<heading>.*)\n?", re.MULTILINE)
 
 
 class Cell(NamedTuple):
@@ -26,6 +26,14 @@ class Opening(NamedTuple):
     story: str
     aims: str
     rest: str
+
+
+class Section(NamedTuple):
+    """A heading, whose `level` is "##" or "###", and the text up to the next one."""
+
+    level: str
+    heading: str
+    text: str
 
 
 class Statement(NamedTuple):
@@ -51,12 +59,23 @@ def cells(lesson: Lesson) -> list[Cell]:
 
 @cache
 def _cells(path: Path) -> list[Cell]:
-    found = []
+    stored = []
     for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]:
         source = "".join(cell["source"])
-        is_code = cell["cell_type"] == "code"
-        found.append(Cell("", source, cell["outputs"]) if is_code else Cell(source, "", []))
-    return found
+        if cell["cell_type"] == "code":
+            stored.append(Cell(text="", code=source, outputs=cell["outputs"]))
+        else:
+            stored.append(Cell(text=source, code="", outputs=[]))
+    return stored
+
+
+def _sections(text: str) -> list[Section]:
+    """A text cut at its headings. The first section is what stands before them, and has none."""
+    before, *rest = _HEADING.split(text)  # the rest is a level, a heading and a text, repeated
+    sections = [Section("", "", before.strip())]
+    for level, heading, body in zip(rest[0::3], rest[1::3], rest[2::3], strict=True):
+        sections.append(Section(level, heading, body.strip()))
+    return sections
 
 
 def text_of(lesson: Lesson, start: int = 0, stop: int | None = None) -> str:
@@ -70,54 +89,66 @@ def table_rows(text: str) -> list[list[str]]:
     return [[part.strip() for part in line.split("|")] for line in lines]
 
 
-def question(lesson: Lesson) -> str:
-    """The question that the lesson answers, from the map in the first lesson."""
-    rows = table_rows(text_of(next(iter(LESSONS.values()))))
-    return next(row[1] for row in rows if f"({lesson.path.name})" in row[0])
-
-
 def opening(lesson: Lesson) -> Opening:
     """The first cell, cut around its first bulleted list."""
-    blocks = _HEADING.split(cells(lesson)[0].text)[0].strip().split("\n\n")[1:]
-    aims = next(i for i, block in enumerate(blocks) if block.startswith("- "))
-    parts = blocks[: aims - 1], blocks[aims - 1 : aims + 1], blocks[aims + 1 :]
-    return Opening(*map("\n\n".join, parts))
+    _title, *blocks = _sections(cells(lesson)[0].text)[0].text.split("\n\n")
+    bullets = next(position for position, block in enumerate(blocks) if block.startswith("- "))
+    lead = bullets - 1
+    return Opening(
+        story="\n\n".join(blocks[:lead]),
+        aims="\n\n".join(blocks[lead : bullets + 1]),
+        rest="\n\n".join(blocks[bullets + 1 :]),
+    )
 
 
 def quiz_position(lesson: Lesson) -> int:
     """Where the lesson's quiz is."""
-    return max(i for i, cell in enumerate(cells(lesson)) if cell.code.startswith("quiz("))
+    return max(
+        position for position, cell in enumerate(cells(lesson)) if cell.code.startswith("quiz(")
+    )
 
 
 def takeaways(lesson: Lesson) -> str:
     """The section that follows the quiz, to the end of its list."""
-    blocks = _HEADING.split(text_of(lesson, quiz_position(lesson)))[3].strip().split("\n\n")
-    last = max(i for i, block in enumerate(blocks) if re.match(r"(-|1\.) ", block))
+    after_the_quiz = text_of(lesson, start=quiz_position(lesson))
+    blocks = _sections(after_the_quiz)[1].text.split("\n\n")
+    last = max(position for position, block in enumerate(blocks) if block.startswith(("- ", "1. ")))
     return "\n\n".join(blocks[: last + 1])
 
 
-def section(lesson: Lesson, position: int) -> str:
-    """The heading of the section that holds a cell."""
-    found = _HEADING.findall(text_of(lesson, 0, position))
-    return [translated(lesson.title), *(name for level, name in found if level == "##")][-1]
+def main_heading(lesson: Lesson, position: int) -> str:
+    """The heading of the main section that holds a cell, or the lesson's title before the first."""
+    sections = _sections(text_of(lesson, stop=position))
+    headings = [section.heading for section in sections if section.level == "##"]
+    return headings[-1] if headings else translated(lesson.title)
 
 
-def around(lesson: Lesson, position: int) -> tuple[str, str]:
-    """The text that leads to a cell, and the text that follows it, within its section."""
-    before = next(cell.text for cell in cells(lesson)[position::-1] if cell.text)
-    after = next(cell.text for cell in cells(lesson)[position:] if cell.text)
-    return _HEADING.split(before)[-1].strip(), _HEADING.split(after)[0].strip()
+def text_before(lesson: Lesson, position: int) -> str:
+    """The text that leads to a cell, within its section."""
+    text = next(cell.text for cell in cells(lesson)[position::-1] if cell.text)
+    return _sections(text)[-1].text
+
+
+def text_after(lesson: Lesson, position: int) -> str:
+    """The text that follows a cell, within its section."""
+    text = next(cell.text for cell in cells(lesson)[position:] if cell.text)
+    return _sections(text)[0].text
+
+
+def _statement(lesson: Lesson, position: int) -> Statement:
+    """All that stands between the last heading and the check at this position."""
+    section = _sections(text_of(lesson, stop=position))[-1]
+    # A review hides its tasks until they are clicked.
+    text = re.sub(r"<summary>.*?</summary>|</?details>", "", section.text).strip()
+    stub = cells(lesson)[position].code
+    return Statement(position, section.heading, text, stub, text_after(lesson, position))
 
 
 def statements(lesson: Lesson) -> dict[str, Statement]:
-    """Each exercise by its id: all that stands between the last heading and its check."""
-    found = {}
+    """The statement of each exercise, by its id."""
+    by_id = {}
     for position, cell in enumerate(cells(lesson)):
         for output in cell.outputs:
             if check := output.get("metadata", {}).get("exercise"):
-                *_, heading, text = _HEADING.split(text_of(lesson, 0, position))
-                # A review hides its tasks until they are clicked.
-                text = re.sub(r"<summary>.*?</summary>|</?details>", "", text).strip()
-                after = around(lesson, position)[1]
-                found[check["id"]] = Statement(position, heading, text, cell.code, after)
-    return found
+                by_id[check["id"]] = _statement(lesson, position)
+    return by_id

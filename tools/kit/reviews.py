@@ -8,9 +8,9 @@ from helpers.exercises import exercises_of
 from helpers.lessons import Lesson
 from tools.kit.markup import without_links
 from tools.kit.reading import cells, table_rows, text_of
-from tools.kit.solutions import values
+from tools.kit.solutions import answers_of
 
-_NUMBERED = re.compile(r"(?:> )?\*\*\(?(\d+)[.)]\*\* (.*)", re.DOTALL)
+_NUMBERED = re.compile(r"(?:> )?\*\*\(?(?P<number>\d+)[.)]\*\* (?P<text>.*)", re.DOTALL)
 
 
 class Assertion(NamedTuple):
@@ -30,14 +30,19 @@ class Assertion(NamedTuple):
 
 
 def assertions(lesson: Lesson) -> list[Assertion]:
-    """Nothing, unless the lesson is a review. Its first exercise asks for the faulty numbers."""
-    if not lesson.id.endswith("r"):
+    """The statements of a review's report, in order. Any other lesson has none."""
+    if not lesson.is_review:
         return []
-    faulty = values(exercises_of(lesson.id)[0])[0]
-    why = {row[0]: without_links(max(row, key=len)) for row in table_rows(text_of(lesson))}
-    return [
-        Assertion(i, int(m[1]), re.sub(r"\n(> )?", " ", m[2]), int(m[1]) in faulty, why[m[1]])
-        for i, cell in enumerate(cells(lesson))
-        for m in map(_NUMBERED.match, cell.text.split("\n\n"))
-        if m
-    ]
+    # The first exercise asks for the numbers of the faulty statements.
+    faulty = answers_of(exercises_of(lesson.id)[0]).right
+    # In the reviewer's table, a row starts with a number, and its longest cell is the reason.
+    reasons = {row[0]: without_links(max(row, key=len)) for row in table_rows(text_of(lesson))}
+    report = []
+    for position, cell in enumerate(cells(lesson)):
+        for paragraph in cell.text.split("\n\n"):
+            if match := _NUMBERED.match(paragraph):
+                number = int(match["number"])
+                text = re.sub(r"\n(> )?", " ", match["text"])
+                why = reasons[match["number"]]
+                report.append(Assertion(position, number, text, number in faulty, why))
+    return report

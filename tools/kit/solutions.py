@@ -9,29 +9,46 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 
 from helpers._core.language import _
+from helpers.checking.cases import Case
 from helpers.checking.comparing import same
 from helpers.checking.quoting import quote, spell_out
 from helpers.checking.trials import run
 from helpers.exercises import Exercise, Task, Work, exercises_of
 from helpers.lessons import Lesson
 from tools.kit.markup import without_links
-from tools.kit.reading import statements
+from tools.kit.reading import Statement, statements
 
-_MANY = 12  # more wrong sets than this are combinations of single slips
+_MOST_WRONG_SETS = 12  # more than this are combinations of single slips
+_NEGLIGIBLE_TOLERANCE = 1e-6  # it only allows for the computer's rounding
 
 
-class Wrong(NamedTuple):
+class Mistake(NamedTuple):
+    """A wrong value, and what the check says of it."""
+
+    value: Any
+    diagnosis: str
+
+
+class Answers(NamedTuple):
+    """The right answer to an exercise that asks for a value, and the wrong ones that it knows."""
+
+    right: Any
+    mistakes: list[Mistake]
+
+
+class WrongAnswer(NamedTuple):
     """A wrong answer, as Python prints it, and what the check says of it."""
 
     answer: str
-    say: str
-    example: int = 0  # of a function: the number of the example on which it gives this answer
+    diagnosis: str
+    example: int | None = None  # for a function: the number of the example that gives this answer
 
 
 class Example(NamedTuple):
@@ -43,7 +60,11 @@ class Example(NamedTuple):
 
 @dataclass
 class Solution:
-    """`statement` is Markdown. In the other sentences, only `code` has a meaning."""
+    """One exercise in the answer key.
+
+    `statement` and `question` are Markdown. The other sentences are plain text, apart from what
+    stands between backquotes.
+    """
 
     id: str
     heading: str
@@ -53,14 +74,17 @@ class Solution:
     hints: list[str]
     expected: str = ""
     remark: str = ""
-    question: str = ""  # of a task, in Markdown: what its takeaway answers
+    question: str = ""  # of a task: what its takeaway answers
     examples: list[Example] = field(default_factory=list)
-    wrong: list[Wrong] = field(default_factory=list)
+    wrong_answers: list[WrongAnswer] = field(default_factory=list)
 
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Solutions print and draw for a learner. Their answers hold on the simulated listings too."""
+    """Hide what the solutions print and draw, and the warning that the listings are simulated.
+
+    Their answers are the same on the simulated listings.
+    """
     plt.switch_backend("agg")
     with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
         yield
@@ -69,104 +93,146 @@ def _quietly() -> Iterator[None]:
 
 @cache
 @_quietly()
-def values(item: Exercise) -> tuple[Any, list[tuple[Any, str]]]:
-    """The answer of an exercise that asks for a value, and each wrong one with its diagnosis."""
-    wrong = [(v() if callable(v) else v, say) for say, v in item.mistakes.items()]
-    return (item.reference or item.solve)(), wrong
+def answers_of(exercise: Exercise) -> Answers:
+    """Work out the right and the wrong answers of an exercise that asks for a value."""
+    mistakes = [
+        Mistake(wrong() if callable(wrong) else wrong, diagnosis)
+        for diagnosis, wrong in exercise.mistakes.items()
+    ]
+    solve = exercise.reference or exercise.solve
+    return Answers(solve(), mistakes)
 
 
-def _shown(value: Any) -> str:
+def _printed(value: Any) -> str:
+    """A value as the key shows it."""
     if isinstance(value, set):
-        return f"{{{', '.join(map(repr, sorted(value)))}}}"
+        return "{" + ", ".join(repr(member) for member in sorted(value)) + "}"
     return re.sub(r"-?[\d.]+e-1\d", "0", quote(value))  # what rounding leaves of a zero
 
 
-def _roughly(value: Any) -> str:
-    """A task's answer, whose last digits depend on the learner's model."""
+def _printed_roughly(value: Any) -> str:
+    """A task's answer to three decimals, since the others depend on the learner's model."""
     text = re.sub(r"[^,]* \.\.\.$", " ...", quote(value))  # a long one is cut within a number
     return re.sub(r"\d+\.\d{4,}", lambda number: f"{float(number[0]):.3f}", text)
 
 
-def _fill_value(solution: Solution, item: Exercise) -> None:
-    right, wrong = values(item)
-    if isinstance(right, set) and len(wrong) > _MANY:
-        wrong = [(value, say) for value, say in wrong if len(right ^ set(value)) == 1]
-    solution.expected = _shown(item.label(right))
-    solution.wrong = [Wrong(_shown(item.label(value)), say) for value, say in wrong]
-    if item.tolerance > 1e-6:
-        solution.remark = _("The check allows an error of {error:.2g}.", error=item.tolerance)
-
-
-def _fill_function(solution: Solution, item: Exercise) -> None:
-    """Show each mistake on a hand-made case that tells it from the others, and use few cases."""
-    assert item.cases is not None
-    cases = item.cases.by_hand()
-    right = [run(item.solve, case).result for case in cases]
-    revealed = [
-        {
-            say: _shown(result)
-            for say, mistake in item.mistakes.items()
-            if not same(result := run(mistake, case).result, expected, item.tolerance)
-        }
-        for case, expected in zip(cases, right, strict=True)
+def _fill_value(solution: Solution, exercise: Exercise) -> None:
+    """Give the answers of an exercise that asks for a value."""
+    right, mistakes = answers_of(exercise)
+    if isinstance(right, set) and len(mistakes) > _MOST_WRONG_SETS:
+        mistakes = [mistake for mistake in mistakes if len(right ^ set(mistake.value)) == 1]
+    solution.expected = _printed(exercise.label(right))
+    solution.wrong_answers = [
+        WrongAnswer(_printed(exercise.label(value)), diagnosis) for value, diagnosis in mistakes
     ]
-    left = {}
-    for say in item.mistakes:
-        alike = {i: [*on.values()].count(on[say]) for i, on in enumerate(revealed) if say in on}
-        left[say] = [i for i in alike if alike[i] == min(alike.values())]
-    names = list(inspect.signature(item.solve).parameters)
-    while left:
-        best = statistics.mode(sorted(i for telling in left.values() for i in telling))
-        arguments = spell_out(dict(zip(names, cases[best], strict=True)))
-        solution.examples.append(Example(arguments, _shown(right[best])))
-        number = len(solution.examples)
-        for say in [say for say, telling in left.items() if best in telling]:
-            solution.wrong.append(Wrong(revealed[best][say], say, number))
-            del left[say]
+    if exercise.tolerance > _NEGLIGIBLE_TOLERANCE:
+        solution.remark = _("The check allows an error of {error:.2g}.", error=exercise.tolerance)
 
 
-def _fill_task(solution: Solution, item: Task) -> None:
+def _wrong_results(exercise: Exercise, case: Case, right: Any) -> dict[str, str]:
+    """The printed result of each mistake that shows on this case, by its diagnosis."""
+    results = {}
+    for diagnosis, mistake in exercise.mistakes.items():
+        result = run(mistake, case).result
+        if not same(result, right, exercise.tolerance):
+            results[diagnosis] = _printed(result)
+    return results
+
+
+def _clearest_cases(diagnosis: str, wrong_results: list[dict[str, str]]) -> list[int]:
+    """The positions of the cases on which the fewest other mistakes give this one's result."""
+    n_alike = {
+        position: list(results.values()).count(results[diagnosis])
+        for position, results in enumerate(wrong_results)
+        if diagnosis in results
+    }
+    fewest = min(n_alike.values())
+    return [position for position, count in n_alike.items() if count == fewest]
+
+
+def _fill_function(solution: Solution, exercise: Exercise) -> None:
+    """Show each mistake on a hand-made case that tells it from the others, and use few cases."""
+    assert exercise.cases is not None
+    cases = exercise.cases.by_hand()
+    right_results = [run(exercise.solve, case).result for case in cases]
+    wrong_results = [
+        _wrong_results(exercise, case, right)
+        for case, right in zip(cases, right_results, strict=True)
+    ]
+    parameters = list(inspect.signature(exercise.solve).parameters)
+
+    to_show = {
+        diagnosis: _clearest_cases(diagnosis, wrong_results) for diagnosis in exercise.mistakes
+    }
+    while to_show:
+        # The next example is the first of the cases that suit the most remaining mistakes.
+        best = statistics.mode(sorted(chain.from_iterable(to_show.values())))
+        arguments = spell_out(dict(zip(parameters, cases[best], strict=True)))
+        solution.examples.append(Example(arguments, _printed(right_results[best])))
+        shown = [diagnosis for diagnosis, positions in to_show.items() if best in positions]
+        for diagnosis in shown:
+            answer = wrong_results[best][diagnosis]
+            solution.wrong_answers.append(WrongAnswer(answer, diagnosis, len(solution.examples)))
+            del to_show[diagnosis]
+
+
+def _fill_task(solution: Solution, task: Task) -> None:
     """Run our solution, and see what each mistake would give with its model and its rows."""
-    with patch.object(item, "check") as check:
-        item.solve()
-    [answer], given = check.call_args.args, dict(check.call_args.kwargs)
-    work = Work(given.pop("model"), given.pop("train"), given.pop("test"), given)
-    solution.expected = _roughly(answer)
+    # The solution ends by calling its check, so a stand-in for the check receives its work.
+    with patch.object(task, "check") as check:
+        task.solve()
+    [answer] = check.call_args.args
+    keywords = dict(check.call_args.kwargs)
+    work = Work(keywords.pop("model"), keywords.pop("train"), keywords.pop("test"), keywords)
+
+    solution.expected = _printed_roughly(answer)
     solution.remark = _(
         "The numbers are those of our solution. Another sound model or split gives others, and "
         "passes too."
     )
-    if not same(answer, read := item.read(answer), item.tolerance):
+    as_compared = task.read(answer)
+    if not same(answer, as_compared, task.tolerance):
         solution.remark += " " + _(
             "The wrong answers are in the form that the check compares, in which ours is `{ours}`.",
-            ours=_roughly(read),
+            ours=_printed_roughly(as_compared),
         )
-    solution.wrong = [Wrong(_roughly(f(work)), say) for say, f in item.mistakes.items()]
+    solution.wrong_answers = [
+        WrongAnswer(_printed_roughly(mistake(work)), diagnosis)
+        for diagnosis, mistake in task.mistakes.items()
+    ]
+
+
+def _solution(exercise: Exercise, statement: Statement) -> Solution:
+    heading = statement.heading
+    if exercise.id not in heading:
+        heading = _("Exercise {id}: your turn", id=exercise.id)
+    text = without_links(statement.text)
+    if statement.given:
+        text += f"\n\n```python\n{statement.given}\n```"
+    solution = Solution(
+        id=exercise.id,
+        heading=heading,
+        statement=text,
+        code=exercise.solution().code,
+        takeaway=exercise.takeaway,
+        hints=list(exercise.hints),
+    )
+    if exercise.cases:
+        _fill_function(solution, exercise)
+    elif isinstance(exercise, Task):
+        _fill_task(solution, exercise)
+        if up_to_last_question_mark := re.match(r"(?s).*\?[^ \n]*", statement.after):
+            solution.question = up_to_last_question_mark[0]
+    else:
+        _fill_value(solution, exercise)
+    return solution
 
 
 @_quietly()
 def solutions(lesson: Lesson) -> list[Solution]:
-    """In the lesson's order. It takes some seconds, because each task fits its model."""
-    found, items = [], {item.id: item for item in exercises_of(lesson.id)}
-    for name, statement in statements(lesson).items():
-        item = items[name]
-        given = statement.given and f"\n\n```python\n{statement.given}\n```"
-        solution = Solution(
-            id=name,
-            heading=statement.heading
-            if name in statement.heading
-            else _("Exercise {id}: your turn", id=name),
-            statement=without_links(statement.text) + given,
-            code=item.solution().code,
-            takeaway=item.takeaway,
-            hints=list(item.hints),
-        )
-        if item.cases:
-            _fill_function(solution, item)
-        elif isinstance(item, Task):
-            _fill_task(solution, item)
-            solution.question = "".join(re.findall(r"(?s).*\?[^ \n]*", statement.after))
-        else:
-            _fill_value(solution, item)
-        found.append(solution)
-    return found
+    """A lesson's solutions, in its order. This takes some seconds, since a task fits its model."""
+    exercises = {exercise.id: exercise for exercise in exercises_of(lesson.id)}
+    return [
+        _solution(exercises[exercise_id], statement)
+        for exercise_id, statement in statements(lesson).items()
+    ]

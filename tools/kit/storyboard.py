@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from helpers._core.language import _, translated
 from helpers.lessons import PARTS, Lesson
@@ -12,6 +13,7 @@ from tools.kit.markup import literal
 from tools.kit.reviews import assertions
 from tools.kit.teaching import teaching
 from tools.kit.votes import Vote, votes
+from tools.lessons.tables import question
 
 
 @dataclass
@@ -19,7 +21,7 @@ class Slide:
     """`layout` is one of `theme.LAYOUTS`, whose places the other fields fill with Markdown."""
 
     layout: str
-    kicker: str
+    kicker: str  # the small line above the title
     title: str
     body: str = ""
     reminder: str = ""
@@ -30,8 +32,15 @@ class Slide:
     notes: list[str] = field(default_factory=list)
 
 
+class PlacedSlide(NamedTuple):
+    """A slide, and the position of the cell that it goes with."""
+
+    position: int
+    slide: Slide
+
+
 def _misconceptions(lesson: Lesson, about: str = "") -> list[str]:
-    """All of them, or those that name an exercise as their cure."""
+    """A note on each misconception, or on those whose cure names the exercise `about`."""
     return [
         _(
             "Expect this belief: “{belief}”. What to show: {cure}.",
@@ -44,31 +53,51 @@ def _misconceptions(lesson: Lesson, about: str = "") -> list[str]:
 
 
 def _debrief(lesson: Lesson) -> str:
-    return "\n".join(f"1. {question}" for question in teaching(lesson).debrief)
+    return "\n".join(f"1. {text}" for text in teaching(lesson).debrief)
 
 
 def _figure(lesson: Lesson, figure: Figure) -> Slide:
-    before, after = reading.around(lesson, figure.position)
-    kicker = reading.section(lesson, figure.position)
-    notes = [before, _("In the picture: {alt}", alt=literal(figure.alt)), after]
+    before = reading.text_before(lesson, figure.position)
+    after = reading.text_after(lesson, figure.position)
+    kicker = reading.main_heading(lesson, figure.position)
     if figure.live:  # it has questions in place of a finding
-        title, questions = _("Try it in your notebook"), before.rpartition("\n\n")[2]
+        title = _("Try it in your notebook")
+        questions = _last_paragraph(before)
         return Slide("Live figure", kicker, title, questions, figure=figure, notes=[before, after])
+    notes = [before, _("In the picture: {alt}", alt=literal(figure.alt)), after]
     return Slide("Figure", kicker, literal(figure.title), figure=figure, notes=notes)
 
 
+def _last_paragraph(text: str) -> str:
+    return text.rpartition("\n\n")[2]
+
+
+def _vote_layout(vote: Vote) -> str:
+    if vote.table:
+        return "Vote on a table"
+    if vote.code:
+        return "Vote on code"
+    return "Vote"
+
+
 def _vote(lesson: Lesson, vote: Vote) -> Iterator[Slide]:
+    """A slide that asks, then one that answers."""
     letters = dict(zip(vote.options, ascii_uppercase, strict=False))
     answer = _("The answer is {letter}: {right}", letter=letters[vote.right], right=vote.right)
     replies = [
-        _("To those who chose {letter} ({wrong}): {say}", letter=letters[o], wrong=o, say=say)
-        for o, say in vote.options.items()
-        if say
+        _(
+            "To those who chose {letter} ({wrong}): {say}",
+            letter=letters[option],
+            wrong=option,
+            say=diagnosis,
+        )
+        for option, diagnosis in vote.options.items()
+        if diagnosis
     ]
     count = _("Count the hands for each option, then ask one person from each side for a reason.")
     kicker = _("Exercise {id}", id=vote.id)
     yield Slide(
-        "Vote on a table" if vote.table else "Vote on code" if vote.code else "Vote",
+        _vote_layout(vote),
         kicker,
         _("Vote before you run anything"),
         vote.question,
@@ -77,12 +106,18 @@ def _vote(lesson: Lesson, vote: Vote) -> Iterator[Slide]:
         code=vote.code,
         notes=[count, answer, *replies, *_misconceptions(lesson, vote.id)],
     )
-    asked = vote.question.rpartition("\n\n")[2]
     enter = _("Have everybody enter the answer in their notebook, so that it counts as done.")
-    yield Slide("Answer", kicker, answer, vote.takeaway, asked, notes=[enter, vote.then])
+    yield Slide(
+        "Answer",
+        kicker,
+        answer,
+        vote.takeaway,
+        reminder=_last_paragraph(vote.question),
+        notes=[enter, vote.follow_up],
+    )
 
 
-def _review(lesson: Lesson) -> Iterator[tuple[int, Slide]]:
+def _review(lesson: Lesson) -> Iterator[PlacedSlide]:
     """A vote on each statement of a review's report, and the verdicts after the exercises."""
     options = [_("Yes, it is sound"), _("No, it is faulty")]
     count = _(
@@ -90,31 +125,44 @@ def _review(lesson: Lesson) -> Iterator[tuple[int, Slide]]:
         "hands, and keep the verdict for later."
     )
     wait = _("Show the verdicts only when the class has finished its proofs.")
-    for a in assertions(lesson):
-        title, notes = _("Would you sign statement {n}?", n=a.number), [count, a.verdict, a.why]
-        yield (
-            a.position,
-            Slide("Vote", _("The report"), title, a.text, options=options, notes=notes),
+    for assertion in assertions(lesson):
+        vote = Slide(
+            "Vote",
+            _("The report"),
+            _("Would you sign statement {n}?", n=assertion.number),
+            assertion.text,
+            options=options,
+            notes=[count, assertion.verdict, assertion.why],
         )
-        verdict = Slide("Answer", _("The verdicts"), a.verdict, a.why, a.text, notes=[wait])
-        yield reading.quiz_position(lesson), verdict
+        yield PlacedSlide(assertion.position, vote)
+        verdict = Slide(
+            "Answer",
+            _("The verdicts"),
+            assertion.verdict,
+            assertion.why,
+            reminder=assertion.text,
+            notes=[wait],
+        )
+        yield PlacedSlide(reading.quiz_position(lesson), verdict)
 
 
 def _opening(lesson: Lesson) -> list[Slide]:
-    opening, name = reading.opening(lesson), translated(lesson.title)
+    opening = reading.opening(lesson)
+    name = translated(lesson.title)
     part = translated(PARTS[lesson.part])
     length = _("Lesson {id}, about {minutes} minutes", id=lesson.id, minutes=lesson.minutes)
     notes = [*_misconceptions(lesson), _("Close with these questions:"), _debrief(lesson)]
     ask = _("Let the class answer in its own words first. The lesson comes back to this question.")
     return [
         Slide("Cover", part, name, length, notes=notes),
-        Slide("Question", name, reading.question(lesson), opening.story, notes=[ask]),
+        Slide("Question", name, question(lesson), opening.story, notes=[ask]),
         Slide("Text", name, _("The aims"), opening.aims, notes=[opening.rest]),
     ]
 
 
 def _closing(lesson: Lesson) -> list[Slide]:
-    name, beliefs = translated(lesson.title), _misconceptions(lesson)
+    name = translated(lesson.title)
+    beliefs = _misconceptions(lesson)
     listen = _(
         "Give pairs three minutes, then hear two of them. These questions have no single right "
         "answer, so ask for the reason."
@@ -127,15 +175,20 @@ def _closing(lesson: Lesson) -> list[Slide]:
 
 def storyboard(lesson: Lesson) -> list[Slide]:
     """The slides, in the notebook's order. Their notes say when an exercise comes next."""
-    voted = {vote.id: vote for vote in votes(lesson)}
-    placed = [(0, slide) for slide in _opening(lesson)]
-    placed += [(figure.position, _figure(lesson, figure)) for figure in figures(lesson)]
-    placed += [(vote.position, slide) for vote in voted.values() for slide in _vote(lesson, vote)]
+    lesson_votes = votes(lesson)
+    placed = [PlacedSlide(0, slide) for slide in _opening(lesson)]
+    for figure in figures(lesson):
+        placed.append(PlacedSlide(figure.position, _figure(lesson, figure)))
+    for vote in lesson_votes:
+        placed += [PlacedSlide(vote.position, slide) for slide in _vote(lesson, vote)]
     placed += _review(lesson)
-    placed += [(reading.quiz_position(lesson), slide) for slide in _closing(lesson)]
-    placed.sort(key=lambda pair: pair[0])
-    for name, statement in reading.statements(lesson).items():
-        if name not in voted:
-            last = [slide for position, slide in placed if position < statement.position][-1]
-            last.notes.append(_("**Exercise {id} comes next in the notebook.**", id=name))
-    return [slide for position, slide in placed]
+    placed += [PlacedSlide(reading.quiz_position(lesson), slide) for slide in _closing(lesson)]
+    placed.sort(key=lambda entry: entry.position)
+
+    voted_on = {vote.id for vote in lesson_votes}
+    for exercise_id, statement in reading.statements(lesson).items():
+        if exercise_id not in voted_on:
+            earlier = [entry.slide for entry in placed if entry.position < statement.position]
+            note = _("**Exercise {id} comes next in the notebook.**", id=exercise_id)
+            earlier[-1].notes.append(note)
+    return [entry.slide for entry in placed]

@@ -4,9 +4,10 @@ import tomllib
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from helpers._core.language import Translate, words_of
+from helpers._core.language import Translate
 from helpers._core.paths import NOTEBOOKS
 from helpers.lessons import Lesson
+from tools.lessons.tables import words_of_lesson
 
 
 @dataclass(frozen=True)
@@ -20,20 +21,23 @@ class Teaching:
     titles: dict[str, str] = field(default_factory=dict)  # by the first words of an alt text
     handout: dict[str, str] = field(default_factory=dict)  # a glossary term, and its formula or ""
 
-    def reworded(self, say: Translate) -> "Teaching":
+    def reworded(self, translate: Translate) -> "Teaching":
         """The notes in another language. The keys of `titles` and `handout` stay English."""
         return replace(
             self,
-            debrief=[say(question, "") for question in self.debrief],
-            misconceptions={say(k, ""): say(v, "") for k, v in self.misconceptions.items()},
-            context={key: say(text, "") for key, text in self.context.items()},
-            titles={key: say(text, "") for key, text in self.titles.items()},
+            debrief=[translate(question, "") for question in self.debrief],
+            misconceptions={
+                translate(belief, ""): translate(cure, "")
+                for belief, cure in self.misconceptions.items()
+            },
+            context={key: translate(text, "") for key, text in self.context.items()},
+            titles={key: translate(text, "") for key, text in self.titles.items()},
         )
 
 
-def teaching(lesson: Lesson, say: Translate | None = None) -> Teaching:
+def teaching(lesson: Lesson, translate: Translate | None = None) -> Teaching:
     """The notes that stand beside this lesson's source, in the reader's language."""
-    return _read(lesson).reworded(say or words_of(f"lessons/{lesson.id}"))
+    return _read(lesson).reworded(translate or words_of_lesson(lesson))
 
 
 @cache
@@ -42,4 +46,6 @@ def _read(lesson: Lesson) -> Teaching:
     try:
         return Teaching(**tomllib.loads(path.read_text(encoding="utf-8")))
     except (OSError, TypeError, tomllib.TOMLDecodeError) as error:
-        raise ValueError(f"Mend {path}, as docs/writing-a-lesson.md describes: {error}") from error
+        raise ValueError(
+            f"Mend {path}, as docs/contributing/site-and-kit.md describes: {error}"
+        ) from error

@@ -1,7 +1,7 @@
 """An empty 16:9 presentation, with the course's colours and a layout for each kind of slide."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from xml.sax.saxutils import quoteattr
 
 import pptx
@@ -9,17 +9,26 @@ from pptx.enum.dml import MSO_THEME_COLOR
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls, qn
+from pptx.oxml.xmlchemy import BaseOxmlElement
+from pptx.presentation import Presentation
+from pptx.slide import SlideLayout, SlideMaster
 from pptx.util import Pt
 
 from helpers.plots import palette
 
-WIDTH, HEIGHT = 960, 540  # all lengths are in points
+# All lengths are in points.
+WIDTH = 960
+HEIGHT = 540
 INDENT = 40  # of a list
 SPACING = 0.5  # between paragraphs, as a share of a line
 
 
 class Place(NamedTuple):
-    """A placeholder. Its text starts at `size`, and may shrink to `smallest` to fit."""
+    """A placeholder. Its text starts at `size`, and may shrink to `smallest` to fit.
+
+    `kind`, `colour` and `anchor` take PowerPoint's own names: the colour "tx1" is that of the text,
+    "bg1" that of the background, and the anchors "t" and "ctr" are the top and the centre.
+    """
 
     kind: str
     left: int
@@ -34,50 +43,66 @@ class Place(NamedTuple):
     margin: int = 0  # with a margin, the text stands on a tinted panel
 
 
-_TITLE = Place("title", 48, 46, 864, 66, 26, 24, bold=True)
-_KICKER = Place("body", 48, 20, 864, 24, 18, 18, "accent1")
-_HEAD = {"title": _TITLE, "kicker": _KICKER}
-_LOUD = {"title": _TITLE._replace(height=56, size=36, smallest=26), "kicker": _KICKER}
-_BODY = Place("body", 48, 112, 864, 384)
-FOOT = {
-    "footer": Place("ftr", 48, 512, 700, 18, 12, 12, "tx2"),
-    "number": Place("sldNum", 852, 512, 60, 18, 12, 12, "tx2"),
-}
-_ASKED = _BODY._replace(width=540, anchor="ctr")
-_OPTIONS = Place("body", 616, 112, 296, 384, 28, 20, "accent1", "ctr", bold=True, margin=18)
-_VOTE = _LOUD | {"body": _ASKED, "options": _OPTIONS}
+_BODY = Place("body", left=48, top=112, width=864, height=384)
+_TITLE = Place("title", left=48, top=46, width=864, height=66, size=26, smallest=24, bold=True)
+_LARGE_TITLE = _TITLE._replace(height=56, size=36, smallest=26)
+_KICKER = _BODY._replace(top=20, height=24, size=18, smallest=18, colour="accent1")
+_QUESTION = _BODY._replace(width=540, anchor="ctr")
+_OPTIONS = _BODY._replace(left=616, width=296, colour="accent1", anchor="ctr", bold=True, margin=18)
+_ON_THE_COVER = Place(
+    "body", left=72, top=120, width=816, height=40, size=26, smallest=26, colour="bg1"
+)
+_FOOTER = Place("ftr", left=48, top=512, width=700, height=18, size=12, smallest=12, colour="tx2")
+FOOT = {"footer": _FOOTER, "number": _FOOTER._replace(kind="sldNum", left=852, width=60)}
+
+# For each kind of slide, its places by name.
 LAYOUTS = {
     "Cover": {
-        "title": Place("ctrTitle", 72, 170, 816, 130, 50, 40, "bg1", "ctr", bold=True),
-        "kicker": Place("body", 72, 120, 816, 40, 26, 26, "bg1"),
-        "body": Place("subTitle", 72, 316, 816, 60, 26, 26, "bg1"),
+        "title": _ON_THE_COVER._replace(
+            kind="ctrTitle", top=170, height=130, size=50, smallest=40, anchor="ctr", bold=True
+        ),
+        "kicker": _ON_THE_COVER,
+        "body": _ON_THE_COVER._replace(kind="subTitle", top=316, height=60),
     },
     "Question": {
         "title": _TITLE._replace(top=70, height=130, size=44, smallest=32, anchor="ctr"),
         "kicker": _KICKER,
         "body": _BODY._replace(top=220, height=276),
     },
-    "Text": _LOUD | {"body": _BODY},
-    "Figure": _HEAD | {"figure": Place("pic", 24, 114, 912, 392)},
-    "Live figure": _HEAD
-    | {
+    "Text": {"title": _LARGE_TITLE, "kicker": _KICKER, "body": _BODY},
+    "Figure": {
+        "title": _TITLE,
+        "kicker": _KICKER,
+        "figure": Place("pic", left=24, top=114, width=912, height=392),
+    },
+    "Live figure": {
         "title": _TITLE._replace(height=36),
-        "figure": Place("pic", 24, 92, 912, 254),
-        "body": Place("body", 48, 356, 864, 150, 22, 18),
+        "kicker": _KICKER,
+        "figure": Place("pic", left=24, top=92, width=912, height=254),
+        "body": _BODY._replace(top=356, height=150, size=22, smallest=18),
     },
-    "Vote": _VOTE,
-    "Vote on a table": _VOTE
-    | {"body": _ASKED._replace(height=190), "table": Place("tbl", 48, 310, 540, 186, 20)},
-    "Vote on code": _VOTE
-    | {
-        "body": _ASKED._replace(height=220),
+    "Vote": {"title": _LARGE_TITLE, "kicker": _KICKER, "body": _QUESTION, "options": _OPTIONS},
+    "Vote on a table": {
+        "title": _LARGE_TITLE,
+        "kicker": _KICKER,
+        "body": _QUESTION._replace(height=190),
+        "options": _OPTIONS,
+        "table": Place("tbl", left=48, top=310, width=540, height=186, size=20),
+    },
+    "Vote on code": {
+        "title": _LARGE_TITLE,
+        "kicker": _KICKER,
+        "body": _QUESTION._replace(height=220),
         "options": _OPTIONS._replace(height=220),
-        "code": Place("body", 48, 356, 864, 140, 17, 17),
+        "code": _BODY._replace(top=356, height=140, size=17, smallest=17),
     },
-    "Answer": _LOUD
-    | {
+    "Answer": {
+        "title": _LARGE_TITLE,
+        "kicker": _KICKER,
         "body": _BODY._replace(height=220, size=30),
-        "reminder": Place("body", 48, 346, 864, 150, 20, 18, "tx2", "ctr", margin=12),
+        "reminder": _BODY._replace(
+            top=346, height=150, size=20, smallest=18, colour="tx2", anchor="ctr", margin=12
+        ),
     },
 }
 _COLOURS = {
@@ -93,8 +118,10 @@ _COLOURS = {
 }
 
 
-def _placeholder(index: int, name: str, place: Place) -> Any:
-    left, top, width, height = map(Pt, place[1:5])
+def _placeholder(index: int, name: str, place: Place) -> BaseOxmlElement:
+    """The XML of a place. It counts font sizes in hundredths, and shares in hundred-thousandths."""
+    shape_id = index + 2  # ids start at 1, which is that of the tree of shapes itself
+    alignment = "r" if name == "number" else "l"
     lettered = name == "options"
     indent = Pt(INDENT) if lettered else 0
     mark = '<a:buAutoNum type="alphaUcPeriod"/>' if lettered else "<a:buNone/>"
@@ -107,15 +134,15 @@ def _placeholder(index: int, name: str, place: Place) -> Any:
         text = f'<a:fld id="{field}" type="slidenum"><a:t>1</a:t></a:fld>'
     return parse_xml(
         f"""<p:sp {nsdecls("p", "a")}>
-        <p:nvSpPr><p:cNvPr id="{index + 2}" name={quoteattr(name)}/>
+        <p:nvSpPr><p:cNvPr id="{shape_id}" name={quoteattr(name)}/>
           <p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr>
           <p:nvPr><p:ph type="{place.kind}" idx="{index}"/></p:nvPr></p:nvSpPr>
-        <p:spPr><a:xfrm><a:off x="{left}" y="{top}"/><a:ext cx="{width}" cy="{height}"/></a:xfrm>
+        <p:spPr><a:xfrm><a:off x="{Pt(place.left)}" y="{Pt(place.top)}"/>
+            <a:ext cx="{Pt(place.width)}" cy="{Pt(place.height)}"/></a:xfrm>
           <a:prstGeom prst="rect"><a:avLst/></a:prstGeom>{fill}</p:spPr>
         <p:txBody>
           <a:bodyPr {insets} anchor="{place.anchor}"><a:noAutofit/></a:bodyPr>
-          <a:lstStyle><a:lvl1pPr marL="{indent}" indent="{-indent}"
-              algn="{"r" if name == "number" else "l"}">
+          <a:lstStyle><a:lvl1pPr marL="{indent}" indent="{-indent}" algn="{alignment}">
             <a:spcBef><a:spcPts val="0"/></a:spcBef>
             <a:spcAft><a:spcPct val="{int(SPACING * 100_000)}"/></a:spcAft>
             <a:buFontTx/>{mark}
@@ -126,7 +153,8 @@ def _placeholder(index: int, name: str, place: Place) -> Any:
     )
 
 
-def _lay_out(page: Any, places: dict[str, Place]) -> None:
+def _lay_out(page: SlideMaster | SlideLayout, places: dict[str, Place]) -> None:
+    """Replace the page's placeholders with these."""
     tree = page.shapes._spTree
     for shape in tree.findall(qn("p:sp")):
         tree.remove(shape)
@@ -134,21 +162,22 @@ def _lay_out(page: Any, places: dict[str, Place]) -> None:
         tree.insert_element_before(_placeholder(index, name, place), "p:extLst")
 
 
-def _restyle(master: Any) -> None:
-    """python-pptx has no interface to a theme, so its XML is edited."""
+def _restyle(master: SlideMaster) -> None:
+    """Set the font and the colours. python-pptx has no interface to a theme, so we edit its XML."""
     part = master.part.part_related_by(RELATIONSHIP_TYPE.THEME)
     xml = part.blob.decode().replace('<a:latin typeface="Calibri"', '<a:latin typeface="Arial"')
     for name, colour in _COLOURS.items():
-        new = f'<a:{name}><a:srgbClr val="{colour[1:]}"/></a:{name}>'
+        new = f'<a:{name}><a:srgbClr val="{colour.lstrip("#")}"/></a:{name}>'
         xml = re.sub(f"<a:{name}>.*?</a:{name}>", new, xml, flags=re.DOTALL)
     part._blob = xml.encode()
 
 
-def presentation() -> Any:
+def presentation() -> Presentation:
     """A presentation without slides. Each layout's placeholders are named as in LAYOUTS."""
     deck = pptx.Presentation()
-    deck.slide_width, deck.slide_height = Pt(WIDTH), Pt(HEIGHT)
-    deck.element.sldSz.attrib.pop("type", None)  # it says 4:3
+    deck.slide_width = Pt(WIDTH)
+    deck.slide_height = Pt(HEIGHT)
+    deck.element.get_or_add_sldSz().attrib.pop("type", None)  # it says 4:3
     _restyle(deck.slide_master)
     _lay_out(deck.slide_master, {"title": _TITLE, "body": _BODY} | FOOT)
     for spare in list(deck.slide_layouts)[len(LAYOUTS) :]:

@@ -1,39 +1,45 @@
 """Timetables for a class. Only the order of the work is chosen here: the catalogue sets the clock.
 
-Usage: python -m tools.kit.timetables, to print the tables that docs/trainers.md shows.
+They are shown in the kit, and in a generated section of docs/trainers.md.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from helpers._core.checks import clauses
-from helpers._core.language import _, translated
-from helpers.lessons import LESSONS, SELF_TEST_MINUTES, SELF_TESTS
+from helpers._core.language import _
+from helpers.lessons import LESSONS, SELF_TEST_MINUTES, SELF_TESTS, Lesson
+from tools.lessons.tables import numbered_title
 
 SPARE = Fraction(1, 5)  # of each session
-START = 9 * 60
+START = 9 * 60  # in minutes since midnight, as all times of day are
 PAUSES = [15, 60, 15]  # the minutes between the sessions of a day
+ROUNDING = 5  # a session lasts a multiple of this many minutes
+INTRODUCTIONS_MINUTES = 10
 
 
-class Work(NamedTuple):
+class Activity(NamedTuple):
     """Something to do, and its minutes."""
 
     title: str
     minutes: int
 
 
-def _work(key: str) -> Work:
-    if key == "hello":
-        return Work(_("Introductions and set-up check"), 10)
-    if key in SELF_TESTS:
-        return Work(_("Self-test {form}", form=key), SELF_TEST_MINUTES)
-    return Work(f"{key}. {translated(LESSONS[key].title)}", LESSONS[key].minutes)
+def _activities(work: str) -> Iterator[Activity]:
+    """What a list such as "hello 03 A" names: `hello`, lessons by id, and self-tests by form."""
+    for name in work.split():
+        if name == "hello":
+            yield Activity(_("Introductions and set-up check"), INTRODUCTIONS_MINUTES)
+        elif name in SELF_TESTS:
+            yield Activity(_("Self-test {form}", form=name), SELF_TEST_MINUTES)
+        else:
+            yield Activity(numbered_title(LESSONS[name]), LESSONS[name].minutes)
 
 
 class Timetable(NamedTuple):
-    """Work is a lesson's id, a form or `hello`, with spaces between. A day lists its sessions."""
+    """The work to do before a class, in each session of each of its days, and after it."""
 
     title: str
     about: str
@@ -41,9 +47,26 @@ class Timetable(NamedTuple):
     days: Sequence[Sequence[str]]
     after: str
 
+    def completing(self, lessons: Iterable[Lesson]) -> "Timetable":
+        """The timetable, with those of these lessons that it lacks at the start of its homework."""
+        planned = self.before.split() + self.after.split()
+        for day in self.days:
+            planned += " ".join(day).split()
+        lacking = [lesson.id for lesson in lessons if lesson.id not in planned]
+        return self._replace(after=" ".join(lacking + self.after.split()))
+
+
+class Session(NamedTuple):
+    """The work between two pauses, with the times of day at which it starts and ends."""
+
+    start: int
+    end: int
+    work: str
+
 
 def plans() -> list[Timetable]:
     """The timetables, from the shortest."""
+    core_path = [lesson for lesson in LESSONS.values() if lesson.core]
     return [
         Timetable(
             _("Half a day"),
@@ -64,8 +87,8 @@ def plans() -> list[Timetable]:
             ),
             before="A 00 01 02",
             days=[["hello 03 04", "10", "11 12", "14 14b"]],
-            after="13 15 16 B",
-        ),
+            after="B",
+        ).completing(core_path),
         Timetable(
             _("Three days"),
             _(
@@ -78,19 +101,19 @@ def plans() -> list[Timetable]:
                 ["09 09b", "09r", "10 11", "12 13"],
                 ["14 14b", "15", "16 19", "20 B"],
             ],
-            after="16b 17 18 19r",
-        ),
+            after="",
+        ).completing(LESSONS.values()),
     ]
 
 
 def minutes(work: str) -> int:
     """The time that this work takes, with none to spare."""
-    return sum(_work(key).minutes for key in work.split())
+    return sum(activity.minutes for activity in _activities(work))
 
 
 def listed(work: str) -> str:
     """The titles of this work."""
-    return clauses(_work(key).title for key in work.split())
+    return clauses(activity.title for activity in _activities(work))
 
 
 def clock(minute: int) -> str:
@@ -98,20 +121,20 @@ def clock(minute: int) -> str:
     return _("{hours}:{minutes}", hours=f"{minute // 60:02}", minutes=f"{minute % 60:02}")
 
 
-def slots(day: Sequence[str]) -> Iterator[tuple[int, int, str]]:
-    """The start and end of each session, on multiples of five minutes, and its work."""
-    start = START
+def sessions(day: Sequence[str]) -> list[Session]:
+    """The sessions of a day, each long enough for its work and its time to spare."""
+    scheduled: list[Session] = []
     for position, work in enumerate(day):
-        start += PAUSES[position - 1] if position else 0
-        end = start + 5 * math.ceil(minutes(work) / (1 - SPARE) / 5)
-        yield start, end, work
-        start = end
+        start = scheduled[-1].end + PAUSES[position - 1] if scheduled else START
+        length = ROUNDING * math.ceil(minutes(work) / (1 - SPARE) / ROUNDING)
+        scheduled.append(Session(start, start + length, work))
+    return scheduled
 
 
 def _table(day: Sequence[str], heading: str) -> str:
     rows = [_("| Time | {what} | Minutes to spare |", what=heading), "|---|---|---|"]
-    for position, (start, end, work) in enumerate(slots(day)):
-        if position:
+    for position, (start, end, work) in enumerate(sessions(day)):
+        if position > 0:
             length = PAUSES[position - 1]
             pause = _("Lunch") if length == max(PAUSES) else _("Break")
             rows.append(f"| {clock(start - length)}–{clock(start)} | *{pause}* | |")
@@ -147,7 +170,3 @@ def _blocks(level: int) -> Iterator[str]:
 def timetables(level: int) -> str:
     """All the timetables in Markdown, under headings of this level."""
     return "\n\n".join(_blocks(level)) + "\n"
-
-
-if __name__ == "__main__":
-    print(timetables(level=3), end="")

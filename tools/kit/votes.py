@@ -1,18 +1,18 @@
 """Predictions and choices, as questions that a room can answer by raising hands."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from helpers._core.language import local_number
 from helpers.exercises import Exercise, exercises_of
 from helpers.lessons import Lesson
 from tools.kit.markup import literal
 from tools.kit.reading import Statement, statements, table_rows
-from tools.kit.solutions import values
+from tools.kit.solutions import answers_of
 from tools.kit.teaching import teaching
 
 _MOST_OPTIONS = 4
-_NEAREST = 0.02  # nobody can vote between two numbers that are closer
+_SMALLEST_GAP = 0.02  # nobody can vote between two numbers that are closer
 
 
 class Vote(NamedTuple):
@@ -26,52 +26,68 @@ class Vote(NamedTuple):
     options: dict[str, str]
     right: str
     takeaway: str
-    then: str  # the rest of the statement, which says how to see for oneself
+    follow_up: str  # the rest of the statement, which says how to see for oneself
 
 
-def _options(item: Exercise) -> tuple[dict[str, str], str]:
-    right, wrong = values(item)
-    if item.options:
-        said = dict(wrong)
-        return {item.label(o): said.get(o, "") for o in item.options}, item.label(right)
-    numbers: dict[Any, str] = {right: ""}
-    for value, say in wrong:
-        possible = 0 <= value <= 1 or not 0 <= right <= 1
-        if possible and all(abs(value - n) > _NEAREST for n in numbers):
-            numbers[value] = say
-    offered = sorted(list(numbers)[:_MOST_OPTIONS])
-    return {_number(n): numbers[n] for n in offered}, _number(right)
+class Ballot(NamedTuple):
+    """The options of a vote, each with its diagnosis or "", and the one that is right."""
+
+    options: dict[str, str]
+    right: str
 
 
-def _number(value: float) -> str:
+def _ballot_of_words(exercise: Exercise) -> Ballot:
+    right, mistakes = answers_of(exercise)
+    diagnoses = {mistake.value: mistake.diagnosis for mistake in mistakes}
+    options = {exercise.label(option): diagnoses.get(option, "") for option in exercise.options}
+    return Ballot(options, exercise.label(right))
+
+
+def _ballot_of_numbers(exercise: Exercise) -> Ballot:
+    """The right number and the first few wrong ones that are believable, in increasing order."""
+    right, mistakes = answers_of(exercise)
+    is_a_share = 0 <= right <= 1
+    diagnoses: dict[float, str] = {right: ""}
+    for value, diagnosis in mistakes:
+        believable = 0 <= value <= 1 or not is_a_share
+        if believable and all(abs(value - other) > _SMALLEST_GAP for other in diagnoses):
+            diagnoses[value] = diagnosis
+    offered = sorted(list(diagnoses)[:_MOST_OPTIONS])
+    return Ballot({_written(value): diagnoses[value] for value in offered}, _written(right))
+
+
+def _written(value: float) -> str:
     return local_number(f"{value:.2g}" if abs(value) < 1 else f"{value:g}")
 
 
-def _vote(item: Exercise, statement: Statement, context: str) -> Vote:
-    prose = re.sub(r"^\|.*\n?", "", statement.text, flags=re.MULTILINE)
-    asked, mark, then = prose.rpartition("?")
-    if not mark:
-        raise ValueError(f"Exercise {item.id} is put to a vote, so it must ask a question.")
-    options, right = _options(item)
-    question = re.sub(r'`"(.*?)"`', r"**\1**", f"{context}\n\n{asked}?".strip())
+def _vote(exercise: Exercise, statement: Statement, context: str) -> Vote:
+    without_tables = re.sub(r"^\|.*\n?", "", statement.text, flags=re.MULTILINE)
+    question, question_mark, rest = without_tables.rpartition("?")
+    if not question_mark:
+        raise ValueError(f"Exercise {exercise.id} is put to a vote, so it must ask a question.")
+    question = f"{context}\n\n{question}?".strip()
+    ballot = _ballot_of_words(exercise) if exercise.options else _ballot_of_numbers(exercise)
     return Vote(
-        item.id,
-        statement.position,
-        question,
-        table_rows(statement.text),
-        re.sub(r"\n+", "\n", statement.given),
-        {option: literal(say) for option, say in options.items()},
-        right,
-        literal(item.takeaway),
-        then.strip(),
+        id=exercise.id,
+        position=statement.position,
+        question=re.sub(r'`"(.*?)"`', r"**\1**", question),  # an option is in bold, not quoted
+        table=table_rows(statement.text),
+        code=re.sub(r"\n+", "\n", statement.given),
+        options={option: literal(diagnosis) for option, diagnosis in ballot.options.items()},
+        right=ballot.right,
+        takeaway=literal(exercise.takeaway),
+        follow_up=rest.strip(),
     )
 
 
 def votes(lesson: Lesson) -> list[Vote]:
     """Each exercise that has options, or a blank named `prediction`, or is in `more_votes`."""
-    notes, stated = teaching(lesson), statements(lesson)
-    return [
-        _vote(item, stated[item.id], notes.context.get(item.id, ""))
-        for item in exercises_of(lesson.id)
-        if item.options or "prediction = ..." in stated[item.id].stub or item.id in notes.more_votes
-    ]
+    notes = teaching(lesson)
+    statement_of = statements(lesson)
+    chosen = []
+    for exercise in exercises_of(lesson.id):
+        statement = statement_of[exercise.id]
+        is_prediction = "prediction = ..." in statement.stub
+        if exercise.options or is_prediction or exercise.id in notes.more_votes:
+            chosen.append(_vote(exercise, statement, notes.context.get(exercise.id, "")))
+    return chosen

@@ -1,1 +1,1 @@
-"""Build the stored notebooks from their sources."""
+"""Read the lessons' sources, and build the stored notebooks from them."""

@@ -7,10 +7,11 @@ import re
 import sys
 
 from helpers.exercises import Task, exercises_of
-from tools.lessons.notebooks import SOURCES, read_source
+from tools.lessons.sources import SOURCES, read_source
 
+WORDS_PER_MINUTE = 140
 SECONDS_FOR = {
-    "words": 60 / 140,
+    "words": 60 / WORDS_PER_MINUTE,
     "open lines of code": 8,
     "figures": 40,
     "explorers": 180,
@@ -20,30 +21,42 @@ SECONDS_FOR = {
 }
 
 
-def contents(key: str) -> dict[str, int]:
+def contents(lesson_id: str) -> dict[str, int]:
     """How much of each kind of work the lesson holds, up to its takeaways."""
-    words, lines, figures = 0, [], 0
-    for cell in read_source(SOURCES[key]).cells:
+    n_words = 0
+    n_figures = 0
+    open_lines = []
+    for cell in read_source(SOURCES[lesson_id]).cells:
         if cell.cell_type == "markdown":
-            text, *optional = re.split("## Your turn|## Further reading", cell.source)
-            words += len(re.findall(r"\S*\w\S*", text))
-            if optional:
+            text, *optional_sections = re.split("## Your turn|## Further reading", cell.source)
+            n_words += len(re.findall(r"\S*\w\S*", text))
+            if optional_sections:
                 break
         elif "fold" not in cell.metadata:
-            lines += [line for line in cell.source.splitlines() if line.strip()]
-        figures += "alt" in cell.metadata
-    items = [item for item in exercises_of(key) if not isinstance(item, Task)]
-    functions = sum(bool(item.cases) for item in items)
-    explorers = sum(bool(re.match(r"\w+_explorer\(", line)) for line in lines)
-    counts = words, len(lines), figures, explorers, functions, len(items) - functions, 1
-    return dict(zip(SECONDS_FOR, counts, strict=True))
+            open_lines += [line for line in cell.source.splitlines() if line.strip()]
+        if "alt" in cell.metadata:
+            n_figures += 1
+
+    exercises = [item for item in exercises_of(lesson_id) if not isinstance(item, Task)]
+    functions = [item for item in exercises if item.cases]
+    explorers = [line for line in open_lines if re.match(r"\w+_explorer\(", line)]
+    return {
+        "words": n_words,
+        "open lines of code": len(open_lines),
+        "figures": n_figures,
+        "explorers": len(explorers),
+        "functions to write": len(functions),
+        "other exercises": len(exercises) - len(functions),
+        "quizzes": 1,
+    }
 
 
-def minutes(key: str) -> float:
-    """The estimate."""
-    return sum(count * SECONDS_FOR[kind] for kind, count in contents(key).items()) / 60
+def minutes(lesson_id: str) -> float:
+    """The time that a beginner needs for this lesson."""
+    seconds = sum(count * SECONDS_FOR[kind] for kind, count in contents(lesson_id).items())
+    return seconds / 60
 
 
 if __name__ == "__main__":
-    for key in sys.argv[1:] or SOURCES:
-        print(f"{key}: {minutes(key):.0f} minutes", contents(key))
+    for lesson_id in sys.argv[1:] or SOURCES:
+        print(f"{lesson_id}: {minutes(lesson_id):.0f} minutes", contents(lesson_id))

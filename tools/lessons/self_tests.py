@@ -13,12 +13,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from helpers._core.display import Box, inline
 from helpers._core.language import _, in_language, languages
 from helpers.exercises.self_tests import LETTERS, UNSURE, SelfTest, score_words, self_test
-from helpers.lessons import SELF_TEST_MINUTES, SELF_TESTS, edition_folder
-from tools.lessons.notebooks import language_lines, metadata
+from helpers.lessons import SELF_TEST_MINUTES, SELF_TESTS, self_test_path
+from tools.lessons.sources import language_lines, notebook_metadata
 
 
-def _opening(test: SelfTest, reader: str) -> str:
-    suffix = {"notebook": ".ipynb", "site": ".md"}[reader]
+def _opening(test: SelfTest, medium: str) -> str:
+    """The title and the instructions, for the "notebook" or the "site"."""
+    suffix = {"notebook": ".ipynb", "site": ".md"}[medium]
     links = {form: path.stem + suffix for form, path in SELF_TESTS.items()}
     purposes = {
         "A": _(
@@ -41,7 +42,7 @@ def _opening(test: SelfTest, reader: str) -> str:
         n=len(test.questions),
         minutes=SELF_TEST_MINUTES,
     )
-    how = {
+    instructions = {
         "notebook": _(
             'Under each question, type a letter between the quotes, like this: `answers[1] = "a"`. '
             "If you do not know, type `?` and do not guess. When you have finished, choose "
@@ -52,7 +53,13 @@ def _opening(test: SelfTest, reader: str) -> str:
             "Nothing is sent anywhere."
         ),
     }
-    return "\n\n".join([purposes[test.form], length, how[reader]])
+    return "\n\n".join([purposes[test.form], length, instructions[medium]])
+
+
+def _options(test: SelfTest, number: int) -> dict[str, str]:
+    """The text of each option of a question, by its letter."""
+    options = [option for option, _verdict in test.questions[number].options()]
+    return dict(zip(LETTERS, options, strict=True))
 
 
 def notebook(form: str) -> NotebookNode:
@@ -63,46 +70,52 @@ def notebook(form: str) -> NotebookNode:
         new_code_cell(language_lines() + "from helpers import self_test\n\nanswers = {}"),
     ]
     for number, question in test.questions.items():
-        options = zip(LETTERS, question.options(), strict=True)
+        options = _options(test, number).items()
         blocks = [
             "## " + _("Question {number}", number=number),
             question.text,
-            "\n".join(f"- **{letter}.** {option}" for letter, (option, _why) in options),
+            "\n".join(f"- **{letter}.** {option}" for letter, option in options),
         ]
-        cells += [new_markdown_cell("\n\n".join(blocks)), new_code_cell(f'answers[{number}] = ""')]
+        cells.append(new_markdown_cell("\n\n".join(blocks)))
+        cells.append(new_code_cell(f'answers[{number}] = ""'))
     closing = _(
         "## Your score\n\nChoose **Run > Run All Cells**, and your score appears below. Then "
         "**save the notebook**, so that `course progress` can show it."
     )
-    cells += [new_markdown_cell(closing), new_code_cell(f'self_test("{form}").check(answers)')]
+    cells.append(new_markdown_cell(closing))
+    cells.append(new_code_cell(f'self_test("{form}").check(answers)'))
     for position, cell in enumerate(cells):
         cell.id = f"cell-{position}"
-    return new_notebook(cells=cells, metadata=metadata())
+    return new_notebook(cells=cells, metadata=notebook_metadata())
 
 
 def _fieldset(test: SelfTest, number: int) -> str:
-    question = test.questions[number]
-    labels = dict(zip(LETTERS, (option for option, _why in question.options()), strict=True))
-    options = "".join(
+    """One question in HTML, with a radio button for each option."""
+    labels = _options(test, number) | {UNSURE: _("I do not know.")}
+    buttons = "".join(
         f'<label><input type="radio" name="{number}" value="{letter}" required> '
         f"<span>{inline(label)}</span></label>"
-        for letter, label in (labels | {UNSURE: _("I do not know.")}).items()
+        for letter, label in labels.items()
     )
-    legend = f"<b>{number}.</b> {inline(question.text)}"
-    return f"<fieldset><legend>{legend}</legend>{options}</fieldset>"
+    legend = f"<b>{number}.</b> {inline(test.questions[number].text)}"
+    return f"<fieldset><legend>{legend}</legend>{buttons}</fieldset>"
+
+
+def _advice(test: SelfTest, number: int) -> dict[str, str]:
+    """The notebook's advice in HTML, for each answer to a question but the right one."""
+    advice = {}
+    for letter in (*LETTERS, UNSURE):
+        if letter != test.key(number):
+            _text, html = test.advice(number, letter, ".html")
+            advice[letter] = html
+    return advice
 
 
 def web_page(form: str) -> str:
-    """The form in Markdown, with the notebook's advice on every answer but the right ones."""
-    test, words = self_test(form), score_words()
-    advice = {
-        number: {
-            letter: test.advice(number, letter, ".html")[1]
-            for letter in (*LETTERS, UNSURE)
-            if letter != test.key(number)
-        }
-        for number in test.questions
-    }
+    """The form in Markdown, with all that self_test.js needs to score it."""
+    test = self_test(form)
+    advice = {number: _advice(test, number) for number in test.questions}
+    words = score_words()
     leads = {
         key: Box("info", words["score"], words[key]).to_html() for key in ("revisit", "perfect")
     }
@@ -117,9 +130,14 @@ def web_page(form: str) -> str:
     )
 
 
-if __name__ == "__main__":
+def main() -> None:
+    """Write both forms in every language."""
     for language in languages():
         with in_language(language):
-            edition_folder().mkdir(exist_ok=True)
-            for name, path in SELF_TESTS.items():
-                nbformat.write(notebook(name), edition_folder() / path.name)
+            for form in SELF_TESTS:
+                self_test_path(form).parent.mkdir(exist_ok=True)
+                nbformat.write(notebook(form), self_test_path(form))
+
+
+if __name__ == "__main__":
+    main()

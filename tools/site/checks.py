@@ -5,107 +5,152 @@ The verdicts are the notebook's own, worked out here for each answer that it rec
 """
 
 import json
-import re
 from collections.abc import Iterator
 from html import escape
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
-from helpers._core.display import inline
+from helpers._core.display import Box, inline
 from helpers._core.language import _, template
 from helpers.checking.slips import slip_in_value
 from helpers.exercises import Exercise, Task
+from helpers.lessons import LESSONS
+
+_MOST_DECIMALS = 6  # of a rounded answer that a rule recognises
 
 
-def checked_on_the_page(item: Exercise) -> bool:
+class Rule(TypedDict):
+    """The verdict, in HTML, for any answer that lies `within` this distance of `answer`."""
+
+    answer: list[Any]
+    within: float
+    status: str
+    verdict: str
+
+
+def checked_on_the_page(exercise: Exercise) -> bool:
     """Whether the answer is a choice or some numbers."""
-    return not item.cases and not isinstance(item, Task)
+    return not exercise.cases and not isinstance(exercise, Task)
 
 
-def _plain(answer: Any, expected: Any) -> list[Any]:
+def _as_fields(answer: Any, expected: Any) -> list[Any]:
     """An answer as a list, in the order of the form's fields."""
     if isinstance(expected, set):
-        return sorted(map(str, answer))
+        return sorted(str(member) for member in answer)
     if isinstance(expected, dict):
         return [float(answer[key]) for key in expected]
-    return [answer] if isinstance(expected, str) else np.ravel(answer).astype(float).tolist()
+    if isinstance(expected, str):
+        return [answer]
+    return np.ravel(answer).astype(float).tolist()
 
 
-def _rules(item: Exercise, expected: Any) -> Iterator[dict[str, Any]]:
-    def rule(answer: Any, tolerance: float, cause: str | None = None) -> dict[str, Any]:
-        verdict = item._wrong(cause) if cause else item._right(item.takeaway)
-        status = verdict.metadata["exercise"]["status"]
-        return {"answer": answer, "within": tolerance, "status": status, "say": verdict.to_html()}
+def _rule(answer: list[Any], within: float, verdict: Box) -> Rule:
+    status = verdict.metadata["exercise"]["status"]
+    return Rule(answer=answer, within=within, status=status, verdict=verdict.to_html())
 
-    right = _plain(expected, expected)
-    yield rule(right, item.tolerance)
-    for diagnosis, wrong in item.mistakes.items():
-        answer = _plain(wrong() if callable(wrong) else wrong, expected)
-        yield rule(answer, item.tolerance, diagnosis)
+
+def _rules_for_slips(exercise: Exercise, right: list[float]) -> Iterator[Rule]:
+    """The rules for right numbers that are typed as percentages, or rounded too much."""
+
+    def rule_for(numbers: np.ndarray, within: float) -> Iterator[Rule]:
+        if np.allclose(numbers, right, rtol=1e-7, atol=exercise.tolerance):
+            return
+        if slip := slip_in_value(numbers, right, exercise.tolerance):
+            yield _rule(numbers.tolist(), within, exercise._wrong(slip))
+
+    yield from rule_for(np.multiply(right, 100), within=100 * exercise.tolerance)
+    for decimals in range(1, _MOST_DECIMALS + 1):
+        yield from rule_for(np.round(right, decimals), within=0)
+
+
+def _rules(exercise: Exercise, expected: Any) -> Iterator[Rule]:
+    """The rule for the right answer, then those for the known mistakes, then those for slips."""
+    right = _as_fields(expected, expected)
+    yield _rule(right, exercise.tolerance, exercise._right(exercise.takeaway))
+    for diagnosis, wrong in exercise.mistakes.items():
+        answer = _as_fields(wrong() if callable(wrong) else wrong, expected)
+        yield _rule(answer, exercise.tolerance, exercise._wrong(diagnosis))
     if isinstance(right[0], float):
-        slips = [(np.multiply(right, 100), 100 * item.tolerance)]
-        for numbers, tolerance in slips + [(np.round(right, n), 0) for n in range(1, 7)]:
-            known = np.allclose(numbers, right, rtol=1e-7, atol=item.tolerance)
-            if not known and (slip := slip_in_value(numbers, right, item.tolerance)):
-                yield rule(numbers.tolist(), tolerance, slip)
+        yield from _rules_for_slips(exercise, right)
 
 
-def _fields(item: Exercise, expected: Any) -> str:
-    if item.options:
+def _fields(exercise: Exercise, expected: Any) -> str:
+    """A radio button for each option, or a text field for each part of the answer."""
+    if exercise.options:
         return "".join(
             f'<label><input type="radio" name="answer" value="{escape(option)}" required> '
-            f"{escape(item.label(option))}</label>"
-            for option in item.options
+            f"{escape(exercise.label(option))}</label>"
+            for option in exercise.options
         )
     if isinstance(expected, set):
         labels = [_("Your choices, separated by commas")]
     elif isinstance(expected, dict):
         labels = list(expected)
     elif np.size(expected) > 1:
-        labels = [_("Number {k}", k=k + 1) for k in range(np.size(expected))]
+        labels = [_("Number {k}", k=number) for number in range(1, np.size(expected) + 1)]
     else:
         labels = [_("Number")]
     field = '<input type="text" name="answer" autocomplete="off" autocapitalize="off" required>'
     return "".join(f"<label>{escape(label)} {field}</label>" for label in labels)
 
 
-def _form(item: Exercise) -> str:
-    expected = (item.reference or item.solve)()
-    kind = "choice" if item.options else "set" if isinstance(expected, set) else "numbers"
-    otherwise = {
-        "choice": template("`{answer}` is not the answer."),
-        "numbers": template("`{answer}` is not the answer."),
-        "set": template("How many are right: {right}. Wrong: {wrong}. Still to find: {left}."),
-    }
+def _kind(exercise: Exercise, expected: Any) -> str:
+    if exercise.options:
+        return "choice"
+    if isinstance(expected, set):
+        return "set"
+    return "numbers"
+
+
+def _form(exercise: Exercise) -> str:
+    """The form in which to answer. It carries all that checks.js needs to give a verdict."""
+    solve = exercise.reference or exercise.solve
+    expected = solve()
+    kind = _kind(exercise, expected)
+    if kind == "set":
+        otherwise = template("How many are right: {right}. Wrong: {wrong}. Still to find: {left}.")
+    else:
+        otherwise = template("`{answer}` is not the answer.")
     unread = _("Type one number in each field, such as 0.25, 25% or 1/4.")
     check = {
-        "id": item.id,
+        "id": exercise.id,
         "kind": kind,
-        "rules": list(_rules(item, expected)),
-        "otherwise": item._wrong(otherwise[kind]).to_html(),
-        "unread": item._wrong(unread).to_html(),
+        "rules": list(_rules(exercise, expected)),
+        "otherwise": exercise._wrong(otherwise).to_html(),
+        "unread": exercise._wrong(unread).to_html(),
     }
+    legend = _("Your answer to exercise {id}", id=exercise.id)
     return (
         f'<form data-check="{escape(json.dumps(check))}"><fieldset>'
-        f"<legend>{_('Your answer to exercise {id}', id=item.id)}</legend>{_fields(item, expected)}"
+        f"<legend>{legend}</legend>{_fields(exercise, expected)}"
         f'<button>{_("Check")}</button></fieldset><div role="status"></div></form>'
     )
 
 
-def on_the_page(item: Exercise) -> str:
-    """What stands in place of the notebook's check."""
-    parts = {
-        _("Hint {k}", k=k): f"<p>{inline(hint)}</p>" for k, hint in enumerate(item.hints, start=1)
-    }
-    parts[_("Solution")] = item.solution().to_html()
-    details = "".join(
-        f"<details><summary>{name}</summary>{body}</details>" for name, body in parts.items()
+def _hints_and_solution(exercise: Exercise) -> str:
+    """Each in a closed box."""
+    bodies = {}
+    for number, hint in enumerate(exercise.hints, start=1):
+        bodies[_("Hint {k}", k=number)] = f"<p>{inline(hint)}</p>"
+    bodies[_("Solution")] = exercise.solution().to_html()
+    return "".join(
+        f"<details><summary>{name}</summary>{body}</details>" for name, body in bodies.items()
     )
+
+
+def _asks_for_the_numbers_of_a_review(exercise: Exercise) -> bool:
+    lesson = LESSONS[exercise.id.partition(".")[0]]
+    return lesson.is_review and not isinstance(exercise.solve(), set)
+
+
+def on_the_page(exercise: Exercise) -> str:
+    """The HTML that stands in place of the notebook's check."""
+    details = _hints_and_solution(exercise)
     link = {"link": '<a href="../install.html">', "end": "</a>"}
-    if checked_on_the_page(item):
-        form = _form(item)
-        if re.match(r"\d+r\.", item.id) and not isinstance(item.solve(), set):  # a review's numbers
+    if checked_on_the_page(exercise):
+        form = _form(exercise)
+        if _asks_for_the_numbers_of_a_review(exercise):
             text = _("This needs Python, so work it out in {link}the notebook{end}.", **link)
             form = f"<p>{text}</p>{form}"
         return f'<div class="exercise-help">{form}{details}</div>'

@@ -15,7 +15,7 @@ from helpers._core.display import Box
 from helpers._core.language import _
 from helpers.exercises import Task, exercises_of
 from helpers.lessons import Lesson, edition_folder
-from tools.lessons.notebooks import SOURCES, read_source
+from tools.lessons.sources import SOURCES, read_source
 from tools.site.checks import on_the_page
 
 
@@ -30,7 +30,7 @@ def binder_url(file_name: str) -> str | None:
     if not address.startswith("https://"):
         raise ValueError(f"COURSE_REPOSITORY must be an https:// address, not {address!r}.")
     on_github = re.fullmatch(r"https://github\.com/([^/]+/[^/]+?)(\.git)?/?", address)
-    source = f"gh/{on_github[1]}" if on_github else f"git/{quote(address, safe='')}"
+    source = f"gh/{on_github[1]}" if on_github else "git/" + quote(address, safe="")
     path = edition_folder(Path("notebooks")) / file_name
     return f"https://mybinder.org/v2/{source}/HEAD?urlpath=lab/tree/{path.as_posix()}"
 
@@ -46,13 +46,13 @@ def _without_the_check(code: str) -> str:
     """A cell's code, less its call to the checker and the blanks that the learner would fill."""
     lines = code.splitlines()
     for node in reversed(ast.parse(code).body):
-        blank = isinstance(node, ast.Assign) and "..." in ast.unparse(node.value)
-        if blank or ast.unparse(node).startswith("exercise("):
+        is_blank = isinstance(node, ast.Assign) and "..." in ast.unparse(node.value)
+        if is_blank or ast.unparse(node).startswith("exercise("):
             del lines[node.lineno - 1 : node.end_lineno]
     return "\n".join(lines).strip()
 
 
-def _adapted(output: str) -> str:
+def _adapt_html(output: str) -> str:
     """Point links to lessons at their pages, and describe the logo that shap.initjs() shows."""
     output = re.sub(r'href="(\w+)\.ipynb"', r'href="\1.html"', output)
     logo = html.escape(_("The logo of shap"))
@@ -61,23 +61,26 @@ def _adapted(output: str) -> str:
 
 def for_the_web(lesson: Lesson) -> NotebookNode:
     """The site's text with the stored outputs, the page's own checks, and alt text for Sphinx."""
-    stored, notebook = nbformat.read(lesson.path, 4), read_source(SOURCES[lesson.id], "site")
+    stored = nbformat.read(lesson.path, 4)
+    notebook = read_source(SOURCES[lesson.id], "site")
+    # The cell that shows a task's conclusion, by its code.
     conclusions = {
         f'exercise("{item.id}").conclusion()': item.takeaway
         for item in exercises_of(lesson.id)
         if isinstance(item, Task)
     }
-    for cell, ran in zip(notebook.cells, stored.cells, strict=True):
+    for cell, stored_cell in zip(notebook.cells, stored.cells, strict=True):
         if cell.cell_type == "code" and cell.source:
-            cell.update(outputs=ran.outputs, execution_count=ran.execution_count)
-            _adapt(cell, conclusions.get(cell.source))
+            cell.update(outputs=stored_cell.outputs, execution_count=stored_cell.execution_count)
+            _adapt_cell(cell, conclusions.get(cell.source))
     notebook.cells = [cell for cell in notebook.cells if cell.source]
     title, newline, rest = notebook.cells[0].source.partition("\n")
     notebook.cells[0].source = f"{title}\n\n{_buttons(lesson.path.name)}\n{newline}{rest}"
     return notebook
 
 
-def _adapt(cell: NotebookNode, conclusion: str | None) -> None:
+def _adapt_cell(cell: NotebookNode, conclusion: str | None) -> None:
+    """Replace what needs a kernel in a cell of code: a check, or the `conclusion` of a task."""
     for output in cell.outputs:
         metadata = output.get("metadata", {})
         if "exercise" in metadata:
@@ -85,12 +88,14 @@ def _adapt(cell: NotebookNode, conclusion: str | None) -> None:
             cell.source = _without_the_check(cell.source)
         elif conclusion:
             box = Box("info", _("Our conclusion"), conclusion, closed=True)
-            output.data["text/html"], cell.source = box.to_html(), ""
+            output.data["text/html"] = box.to_html()
+            cell.source = ""
         elif "text/html" in output.get("data", {}):
-            output.data["text/html"] = _adapted(output.data["text/html"])
+            output.data["text/html"] = _adapt_html(output.data["text/html"])
         if "image/png" in metadata:
             cell.metadata["mystnb"] = {"image": {"alt": metadata["image/png"]["alt"]}}
     if "fold" in cell.metadata:  # here a button says what its first line says
         cell.source = cell.source.partition("\n")[2]
     if not cell.source or cell.source.startswith("quiz("):
-        cell.source, cell.metadata["tags"] = "pass", ["remove-input"]  # an empty cell is left out
+        cell.source = "pass"  # an empty cell would be left out, with its outputs
+        cell.metadata["tags"] = ["remove-input"]

@@ -17,10 +17,13 @@ VERSIONS = {
 
 def packaged(package: str, path: str) -> bytes:
     """One file of a package."""
-    folder, version = ROOT / "build", VERSIONS[package]
+    folder = ROOT / "build"
+    version = VERSIONS[package]
     archive = folder / f"{package.lstrip('@').replace('/', '-')}-{version}.tgz"
     if not archive.exists():
-        npm = shutil.which("npm") or sys.exit("The site needs npm: install Node.js.")
+        npm = shutil.which("npm")
+        if npm is None:
+            sys.exit("The site needs npm: install Node.js.")
         folder.mkdir(exist_ok=True)
         command = [npm, "pack", "--silent", f"{package}@{version}"]
         subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)

@@ -32,69 +32,88 @@ from tools.site.checks import checked_on_the_page
 from tools.site.lessons import for_the_web
 from tools.site.npm import packaged
 from tools.site.pages import finish
-from tools.translation.pages import PAGES, SITE_PAGES, page, with_local_anchors
+from tools.translation.pages import PAGES, page, with_local_anchors
 
 BUILD = ROOT / "build"
 SITE = ROOT / "site"
 # Each library's files, and where they go in the static folder. No page asks another host.
-MATHJAX = "LICENSE startup.js core.js input/tex.js output/svg.js a11y/assistive-mml.js"
-LIBRARIES = {f"mathjax/{name}": ("mathjax", name) for name in MATHJAX.split()} | {
+MATHJAX = [
+    "LICENSE",
+    "startup.js",
+    "core.js",
+    "input/tex.js",
+    "output/svg.js",
+    "a11y/assistive-mml.js",
+]
+LIBRARIES = {f"mathjax/{name}": ("mathjax", name) for name in MATHJAX} | {
     "mathjax/mathjax-tex-font/svg.js": ("@mathjax/mathjax-tex-font", "svg.js"),
     "minisearch/index.js": ("minisearch", "dist/umd/index.js"),
     "minisearch/LICENSE": ("minisearch", "LICENSE.txt"),
 }
-MANUAL = ["setup", "data", "audit", "files", "trainers"]
-FOR_AUTHORS = ["speed", "writing-a-lesson", "architecture"]
-IN_ENGLISH = ["helpers.html", *(f"docs/{name}.html" for name in FOR_AUTHORS)]
+MANUAL = ["docs/setup", "docs/data", "docs/audit", "docs/files", "docs/trainers"]
 
 
-def _contents() -> str:
-    """The sidebar."""
-    parts = {
-        caption: [f"notebooks/{lesson.name}" for lesson in LESSONS.values() if lesson.part == part]
-        for part, caption in enumerate(PARTS)
-    }
-    parts[PARTS[0]] += ["install", f"notebooks/{SELF_TESTS['A'].stem}"]
-    parts[PARTS[-1]].append(f"notebooks/{SELF_TESTS['B'].stem}")
-    parts = {translated(caption): pages for caption, pages in parts.items()} | {
-        _("Reference"): [
-            "notebooks/guide",
-            "notebooks/glossary",
-            "helpers",
-            "data/README",
-            "answers",
-        ],
-        _("Manual"): [f"docs/{name}" for name in MANUAL + FOR_AUTHORS],
-    }
-    titles = {
-        "helpers": _("The helpers package (in English)"),
+def _untranslated_manual() -> dict[str, str]:
+    """The pages of the manual that exist in English only, with their titles in another edition."""
+    return {
         "docs/speed": _("Speed (in English)"),
-        "docs/writing-a-lesson": _("Writing a lesson (in English)"),
+        "CHANGELOG": _("Changelog (in English)"),
+        "docs/contributing/lessons": _("Writing a lesson (in English)"),
+        "docs/contributing/exercises": _("Writing exercises (in English)"),
+        "docs/contributing/translations": _("Translations (in English)"),
+        "docs/contributing/site-and-kit": _("The website and the kit (in English)"),
+        "docs/contributing/tests-and-releases": _("Tests and releases (in English)"),
         "docs/architecture": _("Architecture (in English)"),
     }
 
-    def entry(name: str) -> str:
-        return f"{titles[name]} <{name}>" if name in titles and language_code() != ENGLISH else name
 
-    return "".join(
-        f"\n```{{toctree}}\n:hidden:\n:caption: {caption}\n\n"
-        + "\n".join(map(entry, pages))
-        + "\n```\n"
-        for caption, pages in parts.items()
-    )
+IN_ENGLISH = [f"{name}.html" for name in ["helpers", *_untranslated_manual()]]
 
 
-def _script(path: Path, name: str, data: object) -> None:
-    """Data as a script, which a page can load even from a folder."""
+def _sidebar_entry(name: str) -> str:
+    """A page for a toctree. In a translated edition, an English page gets a title that says so."""
+    titles = {"helpers": _("The helpers package (in English)"), **_untranslated_manual()}
+    if name in titles and language_code() != ENGLISH:
+        return f"{titles[name]} <{name}>"
+    return name
+
+
+def _sidebar() -> str:
+    """A hidden toctree for each part of the course, then for the reference and the manual."""
+    parts: list[list[str]] = [[] for _title in PARTS]
+    for lesson in LESSONS.values():
+        parts[lesson.part].append(f"notebooks/{lesson.name}")
+    parts[0] += ["install", f"notebooks/{SELF_TESTS['A'].stem}"]
+    parts[-1].append(f"notebooks/{SELF_TESTS['B'].stem}")
+
+    groups = {translated(title): names for title, names in zip(PARTS, parts, strict=True)}
+    groups[_("Reference")] = [
+        "notebooks/guide",
+        "notebooks/glossary",
+        "helpers",
+        "data/README",
+        "answers",
+    ]
+    groups[_("Manual")] = [*MANUAL, *_untranslated_manual()]
+
+    toctrees = []
+    for caption, names in groups.items():
+        entries = "\n".join(_sidebar_entry(name) for name in names)
+        toctrees.append(f"\n```{{toctree}}\n:hidden:\n:caption: {caption}\n\n{entries}\n```\n")
+    return "".join(toctrees)
+
+
+def _write_script(path: Path, name: str, data: object) -> None:
+    """Write data as a script, which a page can load even from a folder."""
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     path.write_text(f"const {name} = {text};\n", encoding="utf-8")
 
 
-def _course() -> dict[str, object]:
-    """What the site's scripts know and say."""
+def _data_for_scripts() -> dict[str, object]:
+    """What the site's scripts need: the exercises that they check, and their words."""
     lessons = {
-        lesson.name: [item.id for item in exercises_of(key) if checked_on_the_page(item)]
-        for key, lesson in LESSONS.items()
+        lesson.name: [item.id for item in exercises_of(lesson.id) if checked_on_the_page(item)]
+        for lesson in LESSONS.values()
     }
     words = {
         "passed": template("Exercises passed: {passed} of {n}"),
@@ -138,8 +157,8 @@ def _to_the_top() -> str:
     return "" if language_code() == ENGLISH else "../"
 
 
-def _edition() -> dict[str, object]:
-    """What conf.py needs to know."""
+def _settings_for_sphinx() -> dict[str, object]:
+    """What conf.py needs to know of this edition."""
     others = [
         {
             "code": code,
@@ -158,22 +177,33 @@ def _edition() -> dict[str, object]:
     return {"language": language_code(), "others": others, **words}
 
 
-def _markdown(wheel: str) -> dict[str, str]:
+def _home_page() -> str:
+    """Its own opening, then the README from its first section on, then the sidebar."""
+    readme = page("readme")
+    for path in SELF_TESTS.values():
+        readme = readme.replace(path.name, f"{path.stem}.md")
+    sections = readme[readme.index("\n## ") :].replace(".venv/bin/", "")
+    return page("home") + sections + _sidebar()
+
+
+def _install_page(wheel: str) -> str:
+    text = page("install").replace('"downloads/', f'"{_to_the_top()}downloads/')
+    return text.replace("WHEEL", wheel)
+
+
+def _markdown_pages(wheel: str) -> dict[str, str]:
     """Each page that is not a lesson, by its place in the repository."""
-    texts = {
-        f"docs/{name}.md": (ROOT / f"docs/{name}.md").read_text("utf-8") for name in FOR_AUTHORS
-    }
-    texts |= {path.relative_to(ROOT).as_posix(): page(name) for name, path in PAGES.items()}
-    texts |= {path.name: page(name) for name, path in SITE_PAGES.items()}
-    readme = texts.pop("README.md")
+    texts = {"index.md": _home_page(), "install.md": _install_page(wheel)}
+    for name in _untranslated_manual():
+        texts[f"{name}.md"] = (ROOT / f"{name}.md").read_text(encoding="utf-8")
+    for name, path in PAGES.items():
+        if name != "readme":
+            texts[path.relative_to(ROOT).as_posix()] = page(name)
     for form, path in SELF_TESTS.items():
         texts[f"notebooks/{path.stem}.md"] = web_page(form)
-        readme = readme.replace(path.name, f"{path.stem}.md")
-    texts["index.md"] += readme[readme.index("\n## ") :].replace(".venv/bin/", "") + _contents()
-    install = texts["install.md"].replace('"downloads/', f'"{_to_the_top()}downloads/')
-    texts["install.md"] = install.replace("WHEEL", wheel)
     texts = {name: with_local_anchors(text, ROOT / name) for name, text in texts.items()}
-    return texts | {"answers.md": answers()}
+    texts["answers.md"] = answers()
+    return texts
 
 
 def stage(folder: Path, wheel: str) -> None:
@@ -185,29 +215,34 @@ def stage(folder: Path, wheel: str) -> None:
     shutil.copy(ROOT / "LICENSE", folder)
     for lesson in LESSONS.values():
         nbformat.write(for_the_web(lesson), folder / "notebooks" / lesson.path.name)
-    others = {"explorer.html": _first_explorer(), "edition.json": json.dumps(_edition())}
-    for name, text in (_markdown(wheel) | others).items():
+    texts = _markdown_pages(wheel)
+    texts["explorer.html"] = _first_explorer()
+    texts["edition.json"] = json.dumps(_settings_for_sphinx())
+    for name, text in texts.items():
         (folder / name).write_text(text, encoding="utf-8")
-    _script(folder / "static" / "course.js", "COURSE", _course())
-    for name, source in LIBRARIES.items():
+    _write_script(folder / "static" / "course.js", "COURSE", _data_for_scripts())
+    for name, (package, path) in LIBRARIES.items():
         (folder / "static" / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / "static" / name).write_bytes(packaged(*source))
+        (folder / "static" / name).write_bytes(packaged(package, path))
 
 
 def _build_edition(work: Path, pages: Path, wheel: str) -> None:
-    """Sphinx gets a process of its own, because it keeps the first translations that it loads."""
+    """Write the site in the reader's language into the folder `pages`."""
     stage(work / "source", wheel)
+    # Sphinx gets a process of its own, because it keeps the first translations that it loads.
     sphinx = [sys.executable, "-m", "sphinx", "-W", "-q", "-d", str(work / "doctrees")]
-    if subprocess.run([*sphinx, str(work / "source"), str(pages)]).returncode:
+    if subprocess.run([*sphinx, str(work / "source"), str(pages)]).returncode != 0:
         sys.exit("The site has the faults listed above.")
-    names = [path.relative_to(pages).as_posix() for path in sorted(pages.rglob("*.html"))]
-    entries = {
-        name: finish(pages / name, name, translated=name not in IN_ENGLISH)
-        for name in names
-        if not name.startswith("_")
-    }
-    del entries["answers.html"]  # a search must not give an answer away
-    _script(pages / "searchindex.js", "BLOCKS", [row for rows in entries.values() for row in rows])
+
+    search_index = []
+    for path in sorted(pages.rglob("*.html")):
+        name = path.relative_to(pages).as_posix()
+        if name.startswith("_"):  # Sphinx's static files
+            continue
+        entries = finish(path, name, translated=name not in IN_ENGLISH)
+        if name != "answers.html":  # a search must not give an answer away
+            search_index += entries
+    _write_script(pages / "searchindex.js", "BLOCKS", search_index)
 
 
 def main() -> None:

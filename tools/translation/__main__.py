@@ -13,22 +13,30 @@ from tools.translation.catalogues import path_of, update
 from tools.translation.faults import faults
 from tools.translation.sources import NAMES, english
 
+MOST_LISTED = 10  # entries of one catalogue
+
 
 def main() -> None:
-    """Fail if any entry needs a translator."""
+    """Update every catalogue, and fail if any entry needs a translator."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("language", nargs="?", metavar="CODE")
     code = parser.parse_args().language
     if code and (code == ENGLISH or not code.islower() or not localedata.exists(code)):
         parser.error(f'{code!r} is not the code of another language, such as "es".')
-    left = 0
-    for language in [code] if code else languages()[1:]:
+
+    chosen = [code] if code else [language for language in languages() if language != ENGLISH]
+    n_faults = 0
+    for language in chosen:
         for name in NAMES:
-            if found := list(faults(update(language, name), english(name))):
-                more = [f"and {len(found) - 10} more"] * (len(found) > 10)
-                print(path_of(language, name), *found[:10], *more, sep="\n  ")
-            left += len(found)
-    sys.exit(f"Entries that need a translator: {left}." if left else 0)
+            source = english(name)
+            its_faults = list(faults(update(language, name, source), source))
+            if its_faults:
+                print(path_of(language, name), *its_faults[:MOST_LISTED], sep="\n  ")
+            if len(its_faults) > MOST_LISTED:
+                print(f"  and {len(its_faults) - MOST_LISTED} more")
+            n_faults += len(its_faults)
+    if n_faults:
+        sys.exit(f"Entries that need a translator: {n_faults}.")
 
 
 if __name__ == "__main__":

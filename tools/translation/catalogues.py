@@ -7,13 +7,14 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.pofile import read_po, write_po
 
-from helpers._core import language as languages
-from tools.translation.sources import english
+from helpers._core import language as core
+
+_WIDTH = 100
 
 
 def path_of(language: str, name: str) -> Path:
     """Where a catalogue is stored."""
-    return languages.LOCALES / language / f"{name}.po"
+    return core.LOCALES / language / f"{name}.po"
 
 
 def read(language: str, name: str) -> Catalog:
@@ -32,21 +33,24 @@ def write(language: str, name: str, catalogue: Catalog) -> None:
             notes = takewhile(lambda line: not line.startswith("|"), message.user_comments)
             message.user_comments = list(notes)
     entries = io.BytesIO()
-    write_po(entries, catalogue, 100, omit_header=True, ignore_obsolete=True, include_previous=True)
+    write_po(
+        entries, catalogue, _WIDTH, omit_header=True, ignore_obsolete=True, include_previous=True
+    )
     headers = [
         f"Language: {language}",
         f"Plural-Forms: {catalogue.plural_forms}",
         "Content-Type: text/plain; charset=utf-8",
     ]
     head = 'msgid ""\nmsgstr ""\n' + "".join(f'"{line}\\n"\n' for line in headers)
-    path_of(language, name).parent.mkdir(parents=True, exist_ok=True)
-    path_of(language, name).write_bytes(f"{head}\n".encode() + entries.getvalue().rstrip() + b"\n")
+    path = path_of(language, name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(f"{head}\n".encode() + entries.getvalue().rstrip() + b"\n")
 
 
-def update(language: str, name: str) -> Catalog:
+def update(language: str, name: str, english: Catalog) -> Catalog:
     """Add the new texts and drop the unused. A changed text keeps its translation, marked fuzzy."""
     catalogue = read(language, name)
-    catalogue.update(english(name))
+    catalogue.update(english)
     catalogue.obsolete.clear()
     write(language, name, catalogue)
     return catalogue

@@ -1,6 +1,7 @@
-"""Markdown pages in the reader's language. A paragraph, a list or a table's row is one text.
+"""The Markdown pages that learners and trainers read, in the reader's language.
 
-Usage: python -m tools.translation.pages, to write the translated pages.
+Usage: python -m tools.translation.pages, to write the generated sections of the English pages, and
+the translated pages.
 """
 
 import os
@@ -13,7 +14,6 @@ from myst_parser.mdit_to_docutils.base import default_slugify
 from helpers._core.language import (
     ENGLISH,
     Translate,
-    as_written,
     in_language,
     language_code,
     languages,
@@ -21,93 +21,125 @@ from helpers._core.language import (
 )
 from helpers._core.paths import NOTEBOOKS
 from helpers.lessons import edition_folder
+from tools.kit.timetables import timetables
+from tools.lessons import generated
+from tools.lessons.markdown import blocks
+from tools.lessons.tables import README_TABLES
 from tools.paths import ROOT
 
-# Each page that a learner or a trainer reads, by the name of its catalogue.
+# The pages whose translations are stored in the repository, by the name of their catalogue.
 PAGES = {
     "guide": ROOT / "notebooks/guide.md",
     "glossary": ROOT / "notebooks/glossary.md",
     "readme": ROOT / "README.md",
     "data_sets": ROOT / "data/README.md",
-    **{name: ROOT / f"docs/{name}.md" for name in ("setup", "data", "audit", "files", "trainers")},
+    "setup": ROOT / "docs/setup.md",
+    "data": ROOT / "docs/data.md",
+    "audit": ROOT / "docs/audit.md",
+    "files": ROOT / "docs/files.md",
+    "trainers": ROOT / "docs/trainers.md",
 }
+# Those that are translated only when the website is built.
 SITE_PAGES = {"home": ROOT / "docs/site/index.md", "install": ROOT / "docs/site/install.md"}
 
-_BLOCK = re.compile(r"^```(?s:.*?)^```$|^\|.*$|^.+(?:\n(?!```|\|).+)*", re.MULTILINE)
-_WITHOUT_WORDS = re.compile(r"[-|: ]+|```\{(?s:.*)")  # a table's rule, or a directive
-_LINK = re.compile(r"(?<=\]\()(?!https?:)([^)#\s]*)(?:#([^)\s]+))?(?=\))")
+_GENERATED_SECTIONS = {**README_TABLES, "timetables": lambda: timetables(level=3)}
+_LOCAL_LINK = re.compile(r"(?<=\]\()(?!https?:)(?P<file>[^)#\s]*)(?:#(?P<anchor>[^)\s]+))?(?=\))")
+_ROWS_OF_A_TABLE = re.compile(r"(?<=-\|\n)(\|.*\n)+")  # all that follow its rule
 
 
-def page(name: str, say: Translate | None = None) -> str:
-    """A page with its links as in English. A translated glossary is in its own alphabet's order."""
-    words = say or words_of(f"pages/{name}")
-    text = _BLOCK.sub(
-        lambda block: block[0] if _WITHOUT_WORDS.fullmatch(block[0]) else words(block[0], ""),
-        (PAGES | SITE_PAGES)[name].read_text(encoding="utf-8"),
-    )
-    if name == "glossary" and not say and language_code() != ENGLISH:
-        return re.sub(r"(?<=-\|\n)(\|.*\n)+", lambda rows: _sorted(rows[0]), text)
+def _english(name: str) -> str:
+    return (PAGES | SITE_PAGES)[name].read_text(encoding="utf-8")
+
+
+def refreshed_english(name: str) -> str:
+    """An English page as the repository should hold it, with its generated sections up to date."""
+    with in_language(ENGLISH):
+        return generated.refresh(_english(name), _GENERATED_SECTIONS)
+
+
+def translate_page(name: str, translate: Translate) -> str:
+    """A page in the words that `translate` gives."""
+    return generated.translate_and_fill(_english(name), translate, _GENERATED_SECTIONS)
+
+
+def page(name: str) -> str:
+    """A page in the reader's language, whose links are still those of the English one."""
+    text = translate_page(name, words_of(f"pages/{name}"))
+    if name == "glossary" and language_code() != ENGLISH:
+        return _ROWS_OF_A_TABLE.sub(_in_alphabetical_order, text)
     return text
 
 
-def _sorted(rows: str) -> str:
-    def letters(row: str) -> str:
-        term = unicodedata.normalize("NFKD", row.split("|")[1].casefold().replace("œ", "oe"))
-        return re.sub(r"[^\w ]", "", term.replace("-", " ")).strip()
+def _in_alphabetical_order(rows: re.Match[str]) -> str:
+    def term_without_accents(row: str) -> str:
+        term = row.split("|")[1].casefold().replace("œ", "oe").replace("-", " ")
+        return re.sub(r"[^\w ]", "", unicodedata.normalize("NFKD", term)).strip()
 
-    return "".join(sorted(rows.splitlines(keepends=True), key=letters))
+    return "".join(sorted(rows[0].splitlines(keepends=True), key=term_without_accents))
 
 
 def _anchors(text: str) -> list[str]:
-    blocks = _BLOCK.findall(text)
-    return [default_slugify(block.lstrip("# ")) for block in blocks if block.startswith("#")]
+    """The anchor of each heading, in order."""
+    headings = [block.entry for block in blocks(text) if block.entry.startswith("#")]
+    return [default_slugify(heading.lstrip("# ")) for heading in headings]
 
 
-def _target(link: str, source: Path) -> Path:
-    return (source.parent / link).resolve() if link else source
+def _target(link: re.Match[str], source: Path) -> Path:
+    """The file that a link leads to, from the page at `source`."""
+    return (source.parent / link["file"]).resolve() if link["file"] else source
 
 
 def with_local_anchors(text: str, source: Path) -> str:
-    """The text of the page at `source`, whose links to a heading follow its translation."""
+    """The text of the page at `source`, with each link to a heading following its translation."""
     names = {path: name for name, path in PAGES.items()}
 
-    def link(found: re.Match[str]) -> str:
-        name = names.get(_target(found[1], source))
-        if not (name and found[2]):
-            return found[0]
-        anchors = dict(zip(_anchors(page(name, as_written)), _anchors(page(name)), strict=True))
-        return f"{found[1]}#{anchors[found[2]]}"
+    def follow(link: re.Match[str]) -> str:
+        name = names.get(_target(link, source))
+        if name is None or link["anchor"] is None:
+            return link[0]
+        translations = dict(zip(_anchors(_english(name)), _anchors(page(name)), strict=True))
+        return f"{link['file']}#{translations[link['anchor']]}"
 
-    return _LINK.sub(link, text)
+    return _LOCAL_LINK.sub(follow, text)
 
 
 def local_path(path: Path) -> Path:
     """Where the translation of a file is stored, or the file itself if it has none."""
-    local = edition_folder(path.parent) / path.name
+    in_edition = edition_folder(path.parent) / path.name
     if path.parent == NOTEBOOKS or path in PAGES.values():
-        return path.with_suffix(f".{language_code()}.md") if path.name == "README.md" else local
-    return local if path.suffix == ".png" and local.exists() else path
+        if path.name == "README.md":
+            return path.with_suffix(f".{language_code()}.md")
+        return in_edition
+    if path.suffix == ".png" and in_edition.exists():
+        return in_edition
+    return path
 
 
 def stored_page(name: str) -> str:
     """A translated page as the repository holds it, with links to the other translated files."""
     source = PAGES[name]
-    here = local_path(source)
+    stored = local_path(source)
 
-    def link(found: re.Match[str]) -> str:
-        if not found[1]:
-            return found[0]
-        target = _target(found[1], source)
-        target = source if target == here else local_path(target)  # each edition names the other
-        address = Path(os.path.relpath(target, here.parent)).as_posix()
-        return address + found[0].removeprefix(found[1])
+    def follow(link: re.Match[str]) -> str:
+        if not link["file"]:
+            return link[0]
+        target = _target(link, source)
+        # Where the English page links to this translation, the translation links back.
+        target = source if target == stored else local_path(target)
+        address = Path(os.path.relpath(target, stored.parent)).as_posix()
+        return f"{address}#{link['anchor']}" if link["anchor"] else address
 
-    return _LINK.sub(link, with_local_anchors(page(name), source))
+    return _LOCAL_LINK.sub(follow, with_local_anchors(page(name), source))
 
 
 def main() -> None:
-    """Write every page in every language but English."""
-    for language in languages()[1:]:
+    """Bring the English pages up to date, then write them in every other language."""
+    for name, source in PAGES.items():
+        if (refreshed := refreshed_english(name)) != _english(name):
+            source.write_text(refreshed, encoding="utf-8")
+    for language in languages():
+        if language == ENGLISH:
+            continue
         with in_language(language):
             for name, source in PAGES.items():
                 local_path(source).parent.mkdir(exist_ok=True)

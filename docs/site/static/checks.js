@@ -24,13 +24,13 @@ function number(text) {
 function verdict({ kind, rules, otherwise, unread }, fields) {
   const items = () => [...new Set(fields[0].toLowerCase().match(/[\p{L}\p{N}_]+/gu))].filter((item) => item !== COURSE.conjunction).sort();
   const given = kind === "numbers" ? fields.map(number) : kind === "set" ? items() : fields;
-  if (kind === "numbers" && !given.every(Number.isFinite)) return { status: "wrong", say: unread };
+  if (kind === "numbers" && !given.every(Number.isFinite)) return { status: "wrong", verdict: unread };
   const near = (a, b, within) => a === b || (kind === "numbers" && Math.abs(a - b) <= Math.max(within + 1e-12, 1e-7 * Math.abs(b)));
   const rule = rules.find(({ answer, within }) => answer.length === given.length && answer.every((b, i) => near(given[i], b, within)));
   if (rule) return rule;
   const right = given.filter((item) => rules[0].answer.includes(item)).length;
   const values = { answer: element("span", {}, fields.join(COURSE.decimal_comma ? "\u00a0; " : ", ")).innerHTML, right, wrong: given.length - right, left: rules[0].answer.length - right };
-  return { status: "wrong", say: otherwise.replace(/\{(\w+)\}/g, (_, name) => values[name]) };
+  return { status: "wrong", verdict: otherwise.replace(/\{(\w+)\}/g, (_, name) => values[name]) };
 }
 
 function showProgress() {
@@ -39,7 +39,7 @@ function showProgress() {
   for (const link of document.querySelectorAll(".bd-docs-nav a.reference")) {
     const ids = COURSE.lessons[link.pathname.match(/(\w+)\.html$/)?.[1]] ?? [];
     const counts = { passed: passed(ids), n: ids.length };
-    const mark = element("span", { className: "progress-mark", role: "img", ariaLabel: say("passed", counts), title: say("passed", counts) }, counts.passed === counts.n ? "✔" : `${counts.passed}/${counts.n}`);
+    const mark = element("span", { className: "progress-mark", role: "img", ariaLabel: translate("passed", counts), title: translate("passed", counts) }, counts.passed === counts.n ? "✔" : `${counts.passed}/${counts.n}`);
     if (counts.passed) link.append(mark);
   }
   const last = Object.keys(COURSE.lessons).findLast((name) => COURSE.lessons[name].some(recalled));
@@ -47,18 +47,18 @@ function showProgress() {
   if (!home || !last) return;
   const all = Object.values(COURSE.lessons).flat();
   const forget = () => {
-    if (confirm(say("sure"))) Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).forEach((key) => localStorage.removeItem(key));
+    if (confirm(translate("sure"))) Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).forEach((key) => localStorage.removeItem(key));
     showProgress();
   };
-  home.after(element("p", { className: "progress-mark lesson-buttons" }, element("a", { href: `notebooks/${last}.html` }, say("resume")),
-    say("passed", { passed: passed(all), n: all.length }), " ", element("button", { type: "button", onclick: forget }, say("forget"))));
+  home.after(element("p", { className: "progress-mark lesson-buttons" }, element("a", { href: `notebooks/${last}.html` }, translate("resume")),
+    translate("passed", { passed: passed(all), n: all.length }), " ", element("button", { type: "button", onclick: forget }, translate("forget"))));
 }
 
 for (const form of document.querySelectorAll("form[data-check]")) {
   const check = JSON.parse(form.dataset.check);
   const show = (answer) => {
     const found = verdict(check, answer);
-    form.querySelector("[role=status]").innerHTML = found.say;
+    form.querySelector("[role=status]").innerHTML = found.verdict;
     return found.status;
   };
   form.oninput = () => form.querySelector("[role=status]").replaceChildren();

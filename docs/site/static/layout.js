@@ -1,5 +1,5 @@
 // What a narrow screen needs: a cue where something scrolls, figures that enlarge, the list of sections.
-const say = (key, values = {}) => COURSE.words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
+const translate = (key, values = {}) => COURSE.words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -12,7 +12,7 @@ const settled = new Promise((done) => addEventListener("load", done)).then(() =>
 
 function cueScrolling() {
   for (const box of document.querySelectorAll(".bd-article :is(pre, div.math, div.table, .output.text_html, .pst-scrollable-table-container)")) {
-    const cue = element("p", { className: "scroll-cue", hidden: true, ariaHidden: "true" }, say("scroll"));
+    const cue = element("p", { className: "scroll-cue", hidden: true, ariaHidden: "true" }, translate("scroll"));
     box.before(cue);
     const update = () => {
       cue.hidden = box.scrollWidth <= box.clientWidth + 1;
@@ -27,7 +27,7 @@ function cueScrolling() {
 }
 
 function enlarge({ src, alt }) {
-  const close = element("button", { type: "button" }, say("close"));
+  const close = element("button", { type: "button" }, translate("close"));
   const dialog = element("dialog", { className: "enlarged", ariaLabel: alt }, close, element("div", { tabIndex: 0 }, element("img", { src, alt })));
   dialog.onclick = () => dialog.close();
   dialog.onclose = () => dialog.remove();
@@ -37,7 +37,7 @@ function enlarge({ src, alt }) {
 cueScrolling();
 // shap's stacked force plot leaves its two menus unnamed.
 settled.then(() => {
-  for (const axis of "xy") document.querySelector(`.additive-force-array-${axis}label`)?.setAttribute("aria-label", say(`force_${axis}`));
+  for (const axis of "xy") document.querySelector(`.additive-force-array-${axis}label`)?.setAttribute("aria-label", translate(`force_${axis}`));
 });
 for (const button of document.querySelectorAll("button.figure")) button.onclick = () => enlarge(button.firstElementChild);
 const sections = document.querySelector("details.sections");

@@ -37,7 +37,7 @@ function offerSearch(list, query) {
     const hits = [...whole, ...index.search(field.value, { fields: ["terms"] })]; // then, where one of the words is defined
     const best = [...Map.groupBy(hits, ({ id }) => BLOCKS[id].slice(1, 3).join()).values()].map(([first]) => first).slice(0, MOST_RESULTS);
     list.replaceChildren(...best.map(result));
-    document.querySelector("#search-count").textContent = field.value && say(best.length ? "found" : "nothing", { n: best.length });
+    document.querySelector("#search-count").textContent = field.value && translate(best.length ? "found" : "nothing", { n: best.length });
     history.replaceState(null, "", `?q=${encodeURIComponent(field.value)}`);
   };
   Object.assign(field, { value: query }).oninput();

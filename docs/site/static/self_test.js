@@ -23,7 +23,7 @@ for (const form of document.querySelectorAll("form[data-self-test]")) {
     result.firstElementChild.scrollIntoView({ block: "center" });
   };
   form.onreset = (event) => {
-    if (!confirm(say("again"))) return event.preventDefault();
+    if (!confirm(translate("again"))) return event.preventDefault();
     result.replaceChildren();
     stored((storage) => storage.removeItem(PREFIX + id));
     form.querySelector("input").focus();

@@ -2,18 +2,20 @@
 
 import ast
 import re
+from functools import cache
 
 import pytest
 
 from helpers.exercises import Task, exercises_of
 from helpers.lessons import LESSONS
-from tools.lessons.notebooks import SOURCES, read_source
 from tools.lessons.pace import minutes
+from tools.lessons.sources import SOURCES, read_source
 
 each_lesson = pytest.mark.parametrize("key", SOURCES)
 WITHOUT_A_TASK = {"00", "09r", "18", "19", "19r", "20"}
 
 
+@cache
 def cells(key, kind):
     return [cell for cell in read_source(SOURCES[key]).cells if cell.cell_type == kind]
 
@@ -54,7 +56,8 @@ def test_no_open_cell_rests_on_the_code_of_a_claim_a_table_or_a_figure(key):
 def test_the_lesson_ends_with_its_task_and_further_reading(key):
     text = "\n".join(cell.source for cell in cells(key, "markdown"))
     tasks = [item for item in exercises_of(key) if isinstance(item, Task)]
-    assert len(tasks) == (key not in WITHOUT_A_TASK)
+    expected = 0 if key in WITHOUT_A_TASK else 1
+    assert len(tasks) == expected, "A lesson has one task, unless it is listed in WITHOUT_A_TASK."
     ending = ["Quiz", "Takeaways", *["Your turn"] * len(tasks), "Further reading"]
     assert re.findall(r"^## (.*)", text, re.MULTILINE)[-len(ending) :] == ending
     assert 2 <= text.partition("## Further reading")[2].count("\n- ") <= 4

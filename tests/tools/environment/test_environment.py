@@ -15,7 +15,8 @@ from packaging.specifiers import SpecifierSet
 from traitlets.config import Config
 
 from tools.environment import check_python
-from tools.environment.binder import ROOT, environment
+from tools.environment.binder import environment
+from tools.paths import ROOT
 
 LOCK = (ROOT / "requirements.txt").read_text()
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]

@@ -11,8 +11,7 @@ from playwright.sync_api import Page, expect
 from helpers._core.language import in_language, language_code, languages
 from helpers.exercises import Task, exercise, exercises_of
 from helpers.lessons import LESSONS
-from tools.kit import classroom
-from tools.kit import handout, index, key, pages, reading, slides, solutions, theme
+from tools.kit import classroom, handout, index, key, pages, reading, slides, solutions, theme
 from tools.kit.figures import figures
 from tools.kit.fitting import fitting_size
 from tools.kit.markup import paragraphs
@@ -74,7 +73,7 @@ def test_the_notes_beside_a_lesson_name_only_what_exists(lesson):
     assert {*beside.context, *beside.more_votes} <= {vote.id for vote in votes(lesson)}
     assert set(beside.titles.values()) <= {figure.title for figure in figures(lesson)}
     assert set(reading.statements(lesson)) == {item.id for item in exercises_of(lesson.id)}
-    named = re.findall(r"\b\d\d[br]?\.\d\b", " ".join(beside.misconceptions.values()))
+    named = re.findall(r"\b\d\d[a-z]?\.\d\b", " ".join(beside.misconceptions.values()))
     assert set(named) <= set(reading.statements(lesson))
 
 
@@ -104,7 +103,7 @@ def test_a_figure_has_its_finding_as_title_and_a_vote_comes_before_its_answer():
 
 
 @each_language
-@pytest.mark.parametrize("name", ["09r", "19r"])
+@pytest.mark.parametrize("name", [lesson.id for lesson in LESSONS.values() if lesson.is_review])
 def test_a_review_has_a_verdict_on_each_statement(name):
     found = assertions(LESSONS[name])
     assert [a.number for a in found] == list(range(1, 11))
@@ -134,18 +133,18 @@ def test_the_key_pairs_each_wrong_answer_with_what_the_check_says_of_it():
     for solution in solutions.solutions(LESSONS["04"]):
         item = exercise(solution.id)
         assert solution.statement
-        assert {wrong.say for wrong in solution.wrong} == set(item.mistakes)
+        assert {wrong.diagnosis for wrong in solution.wrong_answers} == set(item.mistakes)
         if isinstance(item, Task):
             assert solution.question == "What do you tell the manager?"
         elif not item.cases:
             assert status(item.check(float(solution.expected))) == "right"
-            for wrong in solution.wrong:
-                assert item.check(float(wrong.answer)).text == wrong.say
+            for wrong in solution.wrong_answers:
+                assert item.check(float(wrong.answer)).text == wrong.diagnosis
 
 
 def test_the_key_shows_two_mistakes_on_an_example_that_tells_them_apart():
     counting = solutions.solutions(LESSONS["01"])[0]
-    shown = {(wrong.example, wrong.answer) for wrong in counting.wrong}
+    shown = {(wrong.example, wrong.answer) for wrong in counting.wrong_answers}
     assert len(shown) == len(exercise("01.1").mistakes)
 
 

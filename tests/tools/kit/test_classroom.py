@@ -8,10 +8,10 @@ import pytest
 from helpers import self_test
 from helpers.lessons import LESSONS, SELF_TEST_MINUTES
 from tools.kit.classroom import pages
-from tools.kit.timetables import timetables
-from tools.paths import ROOT
 
-SECTIONS = dict(re.findall(r"^## (.*)\n((?:(?!## ).*\n)*)", pages()["timetables"][1], re.MULTILINE))
+SECTIONS = dict(
+    re.findall(r"^## (.*)\n((?:(?!## ).*\n)*)", pages()["timetables"].text, re.MULTILINE)
+)
 # The number of days, and the minute by which each must end.
 LIMITS = {"Half a day": (1, 13 * 60), "One day": (1, 17.5 * 60), "Three days": (3, 17.5 * 60)}
 each_timetable = pytest.mark.parametrize("title", LIMITS)
@@ -54,7 +54,7 @@ def test_no_lesson_comes_twice_or_before_what_it_needs(title):
     order = lessons(SECTIONS[title].partition("**Beforehand")[2])
     assert len(set(order)) == len(order) >= 5
     for position, key in enumerate(order):
-        assert set(LESSONS[key].needs.split()) <= set(order[:position]), key
+        assert set(LESSONS[key].needs) <= set(order[:position]), key
 
 
 def test_one_day_is_the_core_path_and_three_days_are_the_whole_course():
@@ -70,15 +70,10 @@ def test_the_homework_and_the_joining_message_give_the_catalogues_minutes(title)
     (stated, before), (after, _) = homework
     end = max(day[-1][1] for day in days(title))
     row = rf"{title} \| from 09:00 to {end // 60}:{end % 60:02} \| .*{lessons(before)[-1]} \| "
-    assert re.search(rf"{row}{stated} \| {after} \|", pages()["joining-message"][1])
+    assert re.search(rf"{row}{stated} \| {after} \|", pages()["joining-message"].text)
 
 
 def test_the_key_to_the_self_test_gets_full_marks():
-    ticked = re.findall(r"^- \*\*(\w)\..*✔", pages()["self-test-key"][1], re.MULTILINE)
+    ticked = re.findall(r"^- \*\*(\w)\..*✔", pages()["self-test-key"].text, re.MULTILINE)
     for form, letters in {"A": ticked[:20], "B": ticked[20:]}.items():
         assert "20 of 20" in self_test(form).check(dict(enumerate(letters, start=1))).lead
-
-
-def test_the_trainers_guide_shows_these_timetables():
-    guide = (ROOT / "docs/trainers.md").read_text(encoding="utf-8")
-    assert timetables(level=3) in guide, "Paste what `python -m tools.kit.timetables` prints."

@@ -5,8 +5,9 @@ from babel.messages import Catalog
 
 from helpers import exercise, set_language
 from helpers._core import language as core
-from tools.lessons.notebooks import SOURCES, notebook_path, read_source
-from tools.translation import catalogues, sources
+from tools.lessons.notebooks import notebook_path
+from tools.lessons.sources import SOURCES, read_source
+from tools.translation import catalogues, messages
 from tools.translation.faults import faults
 from tools.translation.sources import NAMES, english
 
@@ -40,6 +41,12 @@ def catalogue(entries):
         ("1,200 rows, 0.25", "1\u00a0200 lignes, 0,25", "1\u00a0200 lignes, 0,35", "numbers"),
         ("Only 5%.", "Seuls 5\u00a0%.", "Seuls 6\u00a0%.", "has other numbers"),
         ("## Title", "## Titre", "### Titre", "has other layout"),
+        (
+            "2. It is 4. Go on.",
+            "2. Cela fait\n4. Continuez.",
+            "3. Cela fait 4.",
+            "has other layout",
+        ),
         ("Type `0.5`.", "Tapez `0.5`.", "Tapez `0,5`.", "lacks the code `0.5`"),
         (
             "```sh\ncourse start\n```",
@@ -70,7 +77,7 @@ def test_a_new_language_needs_catalogues_alone(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="No language 'de'"):
         set_language("de")
     for name in ("messages", "lessons/02"):
-        made = catalogues.update("de", name)
+        made = catalogues.update("de", name, english(name))
         for entry in made:
             if entry.id and not entry.pluralizable and not entry.context:
                 entry.string = f"{entry.id} ß"
@@ -87,7 +94,7 @@ def test_a_new_language_needs_catalogues_alone(tmp_path, monkeypatch):
 def test_a_sentence_inside_an_f_string_is_found(tmp_path):
     path = tmp_path / "page.py"
     path.write_text("""f"<b>{_('Run it')}</b>{ngettext('a row', 'rows', n)}{_(name)}\"""")
-    assert list(sources._in_python(path)) == ["Run it", ("a row", "rows")]
+    assert list(messages.in_python(path)) == ["Run it", ("a row", "rows")]
 
 
 def test_the_former_english_stays_only_until_its_entry_is_mended(tmp_path, monkeypatch):

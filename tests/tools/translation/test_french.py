@@ -1,6 +1,7 @@
 """What is particular to French: its typography, its terms, and cues in the self-test."""
 
 import re
+from functools import cache
 
 import nbformat
 import pytest
@@ -25,9 +26,14 @@ SLIPS = {
 }
 
 
+@cache
+def read_french(name):
+    return catalogues.read("fr", name)
+
+
 def texts(name):
     """Each translated sentence, without its code, formulas and links, after its English."""
-    for entry in catalogues.read("fr", name):
+    for entry in read_french(name):
         if entry.id and entry.context != "answer" and entry.string != entry.id:
             english, french = (
                 " ".join(t) if entry.pluralizable else t for t in (entry.id, entry.string)

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import re
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -10,12 +11,11 @@ import pytest
 from helpers._core.paths import NOTEBOOKS
 from helpers.exercises import exercises_of
 from helpers.lessons import LESSONS, SELF_TESTS
-from tools.lessons.notebooks import SOURCES, faults, has_drifted, notebook_path, text_for
+from tools.lessons.notebooks import has_drifted, notebook_path
+from tools.lessons.running import faults
+from tools.lessons.sources import SOURCES, text_for
 
 each_lesson = pytest.mark.parametrize("source", SOURCES.values(), ids=list(SOURCES))
-
-
-CORE_FIRST = sorted(LESSONS.values(), key=lambda lesson: not lesson.core)
 
 
 def stored(source):
@@ -41,11 +41,25 @@ def test_the_catalogue_lists_every_source_notebook_and_module_of_exercises():
 
 @each_lesson
 def test_the_lesson_opens_as_the_catalogue_says(source):
-    lesson, opening = entry(source), " ".join(stored(source).cells[0].source.split())
+    lesson = entry(source)
+    opening = " ".join(stored(source).cells[0].source.split())
     assert re.match(rf"# ({lesson.id}\. )?{re.escape(lesson.title)}", opening)
     assert re.findall(r"(\d+) minutes", opening)[0] == str(lesson.minutes)
-    earlier = list(LESSONS)[: list(LESSONS).index(lesson.id)]
-    assert all(key in earlier and LESSONS[key].core >= lesson.core for key in lesson.needs.split())
+
+
+def test_a_lesson_needs_only_earlier_ones_and_the_core_path_stands_by_itself():
+    earlier = []
+    for lesson in LESSONS.values():
+        assert set(lesson.needs) <= set(earlier), lesson.id
+        if lesson.core:
+            assert all(LESSONS[needed].core for needed in lesson.needs), lesson.id
+        earlier.append(lesson.id)
+
+
+def test_each_lesson_ends_with_a_link_to_the_next():
+    for lesson, following in pairwise(LESSONS.values()):
+        ending = SOURCES[lesson.id].read_text(encoding="utf-8").rpartition("Next:")[2]
+        assert f"({following.path.name})" in ending, f"Mend the end of {SOURCES[lesson.id]}."
 
 
 @each_lesson
@@ -74,7 +88,8 @@ def test_a_figure_that_failed_to_draw_is_a_fault():
 
 @each_lesson
 def test_the_lesson_has_claims_exercises_and_a_quiz(source):
-    lesson, marks = entry(source).id, [output.get("metadata", {}) for output in outputs(source)]
+    lesson = entry(source).id
+    marks = [output.get("metadata", {}) for output in outputs(source)]
     assert marks.count({"claim": {"status": "holds"}}) >= 3
     assert {"rentals": "simulated"} not in marks
     verdicts = [
@@ -100,19 +115,3 @@ def test_each_stub_has_the_signature_of_its_solution(source):
             [name] = re.findall(rf'exercise\("{item.id}"\)\.check\((\w+)\)', text)
             wanted = inspect.signature(item.solve).parameters
             assert [argument.arg for argument in stubs[name].args] == list(wanted)
-
-
-@pytest.mark.parametrize(
-    "page", [NOTEBOOKS.parent / "README.md", SOURCES["00"]], ids=lambda p: p.name
-)
-def test_the_maps_list_the_core_path_then_the_further_lessons(page):
-    rows = re.findall(r"\| \[(.*?)\]\((?:notebooks/)?(\w+)\.ipynb\)", page.read_text("utf-8"))
-    assert [name for _, name in rows] == [lesson.name for lesson in CORE_FIRST]
-    for (title, _), lesson in zip(rows, CORE_FIRST, strict=True):
-        assert f"{lesson.id}. {lesson.title}".startswith(title)
-
-
-def test_the_readme_gives_the_minutes_of_the_catalogue():
-    text = (NOTEBOOKS.parent / "README.md").read_text("utf-8")
-    stated = re.findall(r"(\w+)\.ipynb\) \|.* \| (\d+) \|", text)
-    assert stated == [(lesson.name, str(lesson.minutes)) for lesson in CORE_FIRST]

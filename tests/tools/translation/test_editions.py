@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 
 import nbformat
 import pytest
@@ -11,17 +12,24 @@ from helpers._core.code_words import template_of
 from helpers._core.language import ENGLISH, in_language, translated
 from helpers._core.paths import NOTEBOOKS
 from helpers.exercises import exercises_of
-from helpers.lessons import LESSONS, SELF_TESTS, edition_folder
-from tools.lessons import self_tests
+from helpers.lessons import LESSONS, SELF_TESTS, edition_folder, self_test_path
 from tools.kit.timetables import timetables
-from tools.lessons.notebooks import SOURCES, faults, has_drifted, language_lines, notebook_path
-from tools.translation.pages import PAGES, local_path, stored_page
+from tools.lessons import self_tests
+from tools.lessons.notebooks import has_drifted, notebook_path
+from tools.lessons.running import faults
+from tools.lessons.sources import SOURCES, language_lines
+from tools.translation.pages import PAGES, local_path, refreshed_english, stored_page
 
 each_lesson = pytest.mark.parametrize("key", LESSONS)
 
 
+@cache
+def read_notebook(path):
+    return nbformat.read(path, 4)
+
+
 def stored(key):
-    return nbformat.read(notebook_path(SOURCES[key]), 4)
+    return read_notebook(notebook_path(SOURCES[key]))
 
 
 def code_cells(key):
@@ -132,7 +140,7 @@ def test_the_folder_holds_the_same_files(language):
 
 @pytest.mark.parametrize("form", SELF_TESTS)
 def test_a_self_test_matches_its_source(language, form):
-    held = nbformat.read(edition_folder() / SELF_TESTS[form].name, 4)
+    held = nbformat.read(self_test_path(form), 4)
     assert held == self_tests.notebook(form), "Run `make notebooks`."
 
 
@@ -142,6 +150,22 @@ def test_a_page_matches_its_source_and_its_links_lead_somewhere(language, name):
     assert path.read_text(encoding="utf-8") == stored_page(name), "Run `make notebooks`."
     links = re.findall(r"\]\((?!http|#)([^)#\s]+)", stored_page(name))
     assert [link for link in links if not (path.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_generated_sections_of_an_english_page_are_up_to_date(name):
+    assert PAGES[name].read_text(encoding="utf-8") == refreshed_english(name), (
+        "Run `make notebooks`."
+    )
+
+
+def test_the_readme_and_the_map_list_the_core_path_then_the_further_lessons(language):
+    lessons = sorted(LESSONS.values(), key=lambda lesson: not lesson.core)
+    expected = [(f"{lesson.id}. {translated(lesson.title)}", lesson.name) for lesson in lessons]
+    for text in (stored_page("readme"), stored("00").cells[0].source):
+        assert re.findall(r"\| \[(.*?)\]\((?:\w+/)*(\w+)\.ipynb\)", text) == expected
+    minutes = re.findall(r"\.ipynb\) \|.* \| (\d+) \|", stored_page("readme"))
+    assert minutes == [str(lesson.minutes) for lesson in lessons]
 
 
 def test_the_trainers_guide_shows_the_kits_timetables(language):

@@ -1,0 +1,106 @@
+"""Read a lesson's source as a notebook without outputs, in the reader's language."""
+
+import hashlib
+import re
+from pathlib import Path
+
+import jupytext
+import nbformat
+from nbformat import NotebookNode
+
+from helpers._core.code_words import in_words
+from helpers._core.language import ENGLISH, Translate, _, language_code, words_of
+from helpers._core.paths import NOTEBOOKS
+from helpers.lessons import LESSONS
+from tools.lessons.generated import translate_and_fill
+from tools.lessons.tables import MAP_TABLES
+
+SOURCES = {lesson.id: NOTEBOOKS / "src" / f"{lesson.name}.py" for lesson in LESSONS.values()}
+ALT = "alt"  # the context of an alt text in a catalogue
+_STORED_CELL_METADATA = ("alt", "fold", "tags")
+
+
+def notebook_metadata() -> NotebookNode:
+    """The metadata of a stored notebook: its kernel and, unless it is English, its language."""
+    metadata = {
+        "kernelspec": {
+            "display_name": "Python 3 (ipykernel)",
+            "language": "python",
+            "name": "python3",
+        },
+        "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+    }
+    if language_code() != ENGLISH:
+        metadata["course"] = {"language": language_code()}
+    return nbformat.from_dict(metadata)
+
+
+def language_lines() -> str:
+    """The code that opens a translated notebook. An English one needs none."""
+    if language_code() == ENGLISH:
+        return ""
+    return f'import helpers\n\nhelpers.set_language("{language_code()}")\n\n'
+
+
+def text_for(medium: str, text: str) -> str:
+    """Markdown for the "notebook" or the "site", without what is marked for the other."""
+    other = {"notebook": "site", "site": "notebook"}[medium]
+    text = re.sub(f"<{other}>.*?</{other}>", "", text, flags=re.DOTALL)
+    return re.sub(f"</?{medium}>", "", text).strip()
+
+
+def _fold(cell: NotebookNode) -> None:
+    """Hide a cell's code behind a first line, which is all that JupyterLab shows of it."""
+    first_lines = {
+        "claims": _("Tests the claims below. Click to read the code."),
+        "figure": _("Draws the figure below. Click to read the code."),
+        "table": _("Lays out the table below. Click to read the code."),
+        "setup": _("Prepares what comes next: run it. Click to read the code."),
+    }
+    cell.source = f"# {first_lines[cell.metadata['fold']]}\n{cell.source}"
+    cell.metadata["jupyter"] = {"source_hidden": True}
+    cell.metadata["tags"] = [*cell.metadata.get("tags", []), "hide-input"]
+
+
+def _translate_cell(cell: NotebookNode, translate: Translate) -> None:
+    if cell.cell_type == "markdown":
+        cell.source = translate_and_fill(cell.source, translate, MAP_TABLES)
+    else:
+        cell.source = in_words(cell.source, translate)
+    if "alt" in cell.metadata:
+        cell.metadata["alt"] = translate(cell.metadata["alt"], ALT)
+
+
+def _adapt_cell(cell: NotebookNode, medium: str) -> None:
+    """Follow the marks of the source that say where a cell shows, and whether it is folded."""
+    if cell.metadata.get("only", medium) != medium:
+        cell.source = ""
+        cell.metadata = {}
+        return
+    if cell.cell_type == "markdown":
+        cell.source = text_for(medium, cell.source)
+    marks = cell.metadata
+    cell.metadata = {key: marks[key] for key in _STORED_CELL_METADATA if key in marks}
+    if "fold" in cell.metadata:
+        _fold(cell)
+
+
+def read_source(
+    source: Path, medium: str = "notebook", translate: Translate | None = None
+) -> NotebookNode:
+    """The lesson for the "notebook" or the "site". The cells meant for the other are empty.
+
+    A cell's id depends only on its place, so it is the same in every build and every language.
+    """
+    lesson_id = source.name.partition("_")[0]
+    translate = translate or words_of(f"lessons/{lesson_id}")
+    notebook = jupytext.read(source, fmt="py:percent")
+    notebook.metadata = notebook_metadata()
+    first_code_cell = next(cell for cell in notebook.cells if cell.cell_type == "code")
+    for position, cell in enumerate(notebook.cells):
+        cell.id = hashlib.sha256(f"{source.stem} {position}".encode()).hexdigest()[:8]
+        _translate_cell(cell, translate)
+        if cell is first_code_cell:
+            cell.source = language_lines() + cell.source
+        _adapt_cell(cell, medium)
+    return notebook
