@@ -2,52 +2,22 @@
 
 # Each public name is imported when it is first used. The `course` command starts with this file,
 # and could not answer, or handle Ctrl+C, during the seconds that pandas and matplotlib take.
+#
+# The imports under `if TYPE_CHECKING` are the one list of public names: to add a name, add its
+# import there. mypy and editors follow them. Python skips them, so we read them from this file.
 
+# ruff: noqa: F401
+
+import ast
 import importlib
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from helpers._core import former_names  # noqa: F401
 from helpers._core.version import VERSION
 
 __version__ = VERSION
 
-_NAMES_IN = {
-    "helpers._core.language": ["set_language"],
-    "helpers.auditing": ["audit"],
-    "helpers.auditing.tables": ["read_table"],
-    "helpers.data.datasets": [
-        "load_churn",
-        "load_flights",
-        "load_loans",
-        "load_rentals",
-        "rentals_are_real",
-        "split_churn",
-        "split_rentals",
-    ],
-    "helpers.data.models": ["fit_churn_model", "fit_forest", "fit_xgboost"],
-    "helpers.data.simulation": ["simulate_rentals", "true_rental_probabilities"],
-    "helpers.exercises": ["exercise", "quiz"],
-    "helpers.checking.claims": ["claim"],
-    "helpers.exercises.self_tests": ["self_test"],
-    "helpers.explaining.importances": ["permutation_importances", "xgboost_importances"],
-    "helpers.explaining.reasons": ["reasons"],
-    "helpers.explaining.shapley": ["explain", "explain_interactions"],
-    "helpers.metrics.bands": ["curve_band"],
-    "helpers.metrics.calibration": ["calibration_table"],
-    "helpers.metrics.comparisons": ["compare_scores"],
-    "helpers.metrics.intervals": ["metric_intervals", "wilson_interval"],
-    "helpers.metrics.references": ["reference_scores"],
-    "helpers.metrics.segments": ["segment_table"],
-    "helpers.metrics.thresholds": ["row_at", "threshold_table"],
-    "helpers.plots.live.calibration": ["calibration_explorer"],
-    "helpers.plots.live.explorer": ["threshold_explorer"],
-    "helpers.plots.live.flat": ["flat_explorer"],
-    "helpers.plots.live.shapley": ["shapley_explorer"],
-    "helpers.plots.live.shuffle": ["shuffle_explorer"],
-    "helpers.plots.palette": ["COLORS"],
-}
-
-if TYPE_CHECKING:  # for mypy and editors
+if TYPE_CHECKING:
     from helpers import plots
     from helpers._core.language import set_language
     from helpers.auditing import audit
@@ -84,59 +54,25 @@ if TYPE_CHECKING:  # for mypy and editors
     from helpers.plots.palette import COLORS
 else:
 
+    def _public_names() -> dict[str, str]:
+        """Each name that is imported above, with the module that it comes from."""
+        source = ast.parse(Path(__file__).read_text(encoding="utf-8"))
+        [imports] = [statement.body for statement in source.body if isinstance(statement, ast.If)]
+        return {alias.name: line.module for line in imports for alias in line.names}
+
+    _MODULE_OF = _public_names()
+    __all__ = sorted(_MODULE_OF)
+
     def __getattr__(name: str) -> object:
-        if name == "plots":
-            return importlib.import_module("helpers.plots")
-        for module, names in _NAMES_IN.items():
-            if name in names:
-                globals()[name] = getattr(importlib.import_module(module), name)
-                return globals()[name]
-        unknown = f"module {__name__!r} has no attribute {name!r}"  # as Python words it
-        raise AttributeError(unknown)
+        if name not in _MODULE_OF:
+            unknown = f"module {__name__!r} has no attribute {name!r}"  # as Python words it
+            raise AttributeError(unknown)
+        if _MODULE_OF[name] == __name__:  # a subpackage, such as `plots`
+            return importlib.import_module(f"{__name__}.{name}")
+        value = getattr(importlib.import_module(_MODULE_OF[name]), name)
+        globals()[name] = value  # so that Python finds it by itself next time
+        return value
 
     def __dir__() -> list[str]:
-        return sorted({*__all__, *(name for name in globals() if name.startswith("__"))})
-
-
-__all__ = [
-    "COLORS",
-    "audit",
-    "calibration_explorer",
-    "calibration_table",
-    "claim",
-    "compare_scores",
-    "curve_band",
-    "exercise",
-    "explain",
-    "explain_interactions",
-    "fit_churn_model",
-    "fit_forest",
-    "fit_xgboost",
-    "flat_explorer",
-    "load_churn",
-    "load_flights",
-    "load_loans",
-    "load_rentals",
-    "metric_intervals",
-    "permutation_importances",
-    "plots",
-    "quiz",
-    "read_table",
-    "reasons",
-    "reference_scores",
-    "rentals_are_real",
-    "row_at",
-    "segment_table",
-    "self_test",
-    "set_language",
-    "shapley_explorer",
-    "shuffle_explorer",
-    "simulate_rentals",
-    "split_churn",
-    "split_rentals",
-    "threshold_explorer",
-    "threshold_table",
-    "true_rental_probabilities",
-    "wilson_interval",
-    "xgboost_importances",
-]
+        special_names = [name for name in globals() if name.startswith("__")]
+        return sorted([*__all__, *special_names])

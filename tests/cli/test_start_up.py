@@ -64,14 +64,13 @@ for name in helpers.__all__:
     assert python(code).stdout.count("True") == len(helpers.__all__)
 
 
-def test_the_style_and_the_former_names_need_no_other_import():
+def test_the_style_needs_no_other_import():
     code = """
-import pickle, matplotlib.pyplot as plt
+import matplotlib.pyplot as plt
 plt.style.use("helpers.course")
-loaded = pickle.loads(b"chelpers.datasets\\nload_churn\\n.")
-print(plt.rcParams["axes.titlelocation"], loaded.__name__)
+print(plt.rcParams["axes.titlelocation"])
 """
-    assert python(code).stdout == "left load_churn\n"
+    assert python(code).stdout == "left\n"
 
 
 @pytest.mark.parametrize("port", ["0", "-1", "65536", "99999"])
