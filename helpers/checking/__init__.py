@@ -1,1 +1,1 @@
-"""The engine behind claims, exercises, tasks and quizzes. Their content is in `exercises`."""
+"""The engine behind claims, exercises, quizzes and self-tests. `exercises` holds the content."""

@@ -2,13 +2,18 @@
 
 import math
 import unicodedata
-from collections.abc import Mapping, MappingView, Sequence, Set
+from collections.abc import Iterable, Mapping, MappingView, Sequence, Set
 from decimal import Decimal
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+# Two numbers that differ by no more than this are equal, whatever the exercise's tolerance.
+_RELATIVE_NOISE = 1e-7
+_ABSOLUTE_NOISE = 1e-12
+_LARGEST_SET = 100  # far more than any exercise offers
 
 
 def unwrapped(value: Any) -> Any:
@@ -28,8 +33,8 @@ def is_number(value: Any) -> bool:
 
 def is_sequence(value: Any) -> bool:
     """Whether an unwrapped value holds items in an order."""
-    holders = Sequence | MappingView | np.ndarray | pd.Series
-    return isinstance(value, holders) and not isinstance(value, str | bytes)
+    ordered_types = Sequence | MappingView | np.ndarray | pd.Series
+    return isinstance(value, ordered_types) and not isinstance(value, str | bytes)
 
 
 def same(given: Any, expected: Any, tolerance: float) -> bool:
@@ -43,7 +48,7 @@ def same(given: Any, expected: Any, tolerance: float) -> bool:
 def _same(given: Any, expected: Any, tolerance: float) -> bool:
     given, expected = unwrapped(given), unwrapped(expected)
     if isinstance(expected, str):
-        return isinstance(given, str) and _word(given) == _word(expected)
+        return isinstance(given, str) and _normalised(given) == _normalised(expected)
     if isinstance(expected, set):
         return as_set(given, expected) == expected
     if isinstance(expected, pd.DataFrame):
@@ -64,30 +69,46 @@ def _same(given: Any, expected: Any, tolerance: float) -> bool:
         return (
             is_sequence(items)
             and len(items) == len(expected)
-            and all(_same(*pair, tolerance) for pair in zip(items, expected, strict=True))
+            and all(
+                _same(item, wanted, tolerance) for item, wanted in zip(items, expected, strict=True)
+            )
         )
     if math.isnan(expected):
         return given is pd.NA or (is_number(given) and math.isnan(given))
     return is_number(given) and math.isclose(
-        given, expected, rel_tol=1e-7, abs_tol=tolerance + 1e-12
+        given, expected, rel_tol=_RELATIVE_NOISE, abs_tol=tolerance + _ABSOLUTE_NOISE
     )
 
 
-def _word(text: str) -> str:
-    """Letter case, accents, the kind of apostrophe and an English article make no difference."""
-    letters = unicodedata.normalize("NFKD", text.strip().casefold().replace("’", "'"))
-    return "".join(c for c in letters if not unicodedata.combining(c)).removeprefix("the ")
+def _normalised(text: str) -> str:
+    """The text in lower case, with no accents, a plain apostrophe and no leading "the"."""
+    decomposed = unicodedata.normalize("NFKD", text.strip().casefold().replace("’", "'"))
+    letters = [letter for letter in decomposed if not unicodedata.combining(letter)]
+    return "".join(letters).removeprefix("the ")
 
 
-def as_set(given: Any, like: set[Any]) -> set[Any] | None:
-    """The given items, if they are few and of the expected kind: words, or numbers."""
+def as_set(given: Any, expected: set[Any]) -> set[Any] | None:
+    """The given items as a set, or None unless they are few and of the expected kind.
+
+    That kind is words, which are then normalised, or numbers.
+    """
     try:
         given = unwrapped(given)
-        if not (isinstance(given, Set) or is_sequence(given)) or len(given) > 100:
+        if not (isinstance(given, Set) or is_sequence(given)) or len(given) > _LARGEST_SET:
             return None
         items = [unwrapped(item) for item in given]
-        if all(isinstance(item, str) for item in like):
-            return set(map(_word, items)) if all(isinstance(i, str) for i in items) else None
-        return set(items) if all(map(is_number, items)) else None
+        if are_words(expected):
+            return {_normalised(item) for item in items} if are_words(items) else None
+        return set(items) if all(is_number(item) for item in items) else None
     except Exception:  # an answer can be any object, and fail in any way
         return None
+
+
+def are_words(items: Iterable[Any]) -> bool:
+    """Whether every item is text."""
+    return all(isinstance(item, str) for item in items)
+
+
+def is_blank(answer: Any) -> bool:
+    """Whether the answer is still the notebook's `...`, or None."""
+    return answer is None or answer is ...

@@ -12,17 +12,13 @@ from helpers._core.code_words import in_words
 from helpers._core.display import Box
 from helpers._core.language import Translate, _, as_written
 from helpers.checking.cases import Case, Cases
-from helpers.checking.comparing import as_set, same
+from helpers.checking.comparing import are_words, as_set, is_blank, same
 from helpers.checking.quoting import quote, quote_error, spell_out
 from helpers.checking.replies import Reply
 from helpers.checking.slips import slip_in_results, slip_in_value
 from helpers.checking.trials import Trial, run
 
 ANSWER = "answer"  # the context, in a catalogue, of a word that a learner types
-
-
-def _blank(answer: Any) -> bool:
-    return answer is None or answer is ...
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -44,41 +40,40 @@ class Exercise:
     reference: Callable[..., Any] | None = None  # an independent computation, in place of `solve`
     options: Sequence[str] = ()
     tolerance: float = 1e-9
-    say: Translate = as_written
+    needs_python: bool = False  # a value that comes from the data, and not from pencil and paper
+    translate: Translate = as_written
     _hints_given: int = field(default=0, init=False)
 
     def __repr__(self) -> str:
         return _("Exercise {id}: use .check(answer), .hint() or .solution()", id=self.id)
 
-    def reworded(self, say: Translate) -> Self:
-        """The exercise in another language. Its `options` stay values: `label` words them."""
-        return replace(
-            self,
-            hints=[say(hint, "") for hint in self.hints],
-            mistakes={
-                " ".join(say(line, "") for line in diagnosis.splitlines()): wrong
-                for diagnosis, wrong in self.mistakes.items()
-            },
-            takeaway=say(self.takeaway, ""),
-            say=say,
-        )
+    def reworded(self, translate: Translate) -> Self:
+        """The exercise in another language. Its `options` stay in English: see `label`."""
+        hints = [translate(hint, "") for hint in self.hints]
+        mistakes = {}
+        for diagnosis, mistake in self.mistakes.items():
+            lines = [translate(line, "") for line in diagnosis.splitlines()]
+            mistakes[" ".join(lines)] = mistake
+        takeaway = translate(self.takeaway, "")
+        return replace(self, hints=hints, mistakes=mistakes, takeaway=takeaway, translate=translate)
 
     def label(self, answer: Any) -> Any:
         """An answer as the reader would type it."""
-        return self.say(answer, ANSWER) if self.options else answer
+        return self.translate(answer, ANSWER) if self.options else answer
 
     def solution_code(self) -> str:
         """The source of the solution, with its strings and comments in the reader's language."""
-        return in_words(
-            textwrap.dedent(inspect.getsource(self.solve)),
-            lambda text, context: self.say(text, ANSWER if text in self.options else context),
-        )
+
+        def translate_code(text: str, context: str) -> str:
+            return self.translate(text, ANSWER if text in self.options else context)
+
+        return in_words(textwrap.dedent(inspect.getsource(self.solve)), translate_code)
 
     def check(self, answer: Any, *after_comma: Any) -> Box:
         """Say whether the answer is not attempted, wrong or right."""
         if after_comma:  # as in `check(0,754)`
             answer = (answer, *after_comma)
-        if _blank(answer):
+        if is_blank(answer):
             return self._untouched(_how_to_answer())
         return self._check_function(answer) if self.cases else self._check_value(answer)
 
@@ -101,17 +96,16 @@ class Exercise:
     def _check_value(self, answer: Any) -> Box:
         typed = answer
         if self.options:
-            labels = {self.label(option): option for option in self.options}
-            spellings = {option: option for option in self.options} | labels
-            answer = next((spellings[word] for word in spellings if same(typed, word, 0)), None)
+            answer = self._option_meant_by(typed)
             if answer is None:
-                options = listing(labels, spell=repr)
+                options = listing([self.label(option) for option in self.options], spell=repr)
                 return self._wrong(_("Answer with one of {options}.", options=options))
         expected = (self.reference or self.solve)()
         if same(answer, expected, self.tolerance):
             return self._right(self.takeaway)
-        for diagnosis, wrong in self.mistakes.items():
-            if same(answer, wrong() if callable(wrong) else wrong, self.tolerance):
+        for diagnosis, mistake in self.mistakes.items():
+            wrong_answer = mistake() if callable(mistake) else mistake
+            if same(answer, wrong_answer, self.tolerance):
                 return self._wrong(diagnosis)
         if isinstance(expected, set):
             return self._wrong(_how_near(as_set(answer, expected), expected))
@@ -120,23 +114,33 @@ class Exercise:
         slip = slip_in_value(answer, expected, self.tolerance)
         return self._wrong(slip or _("`{answer}` is not the answer.", answer=quote(typed)))
 
+    def _option_meant_by(self, typed: Any) -> str | None:
+        """The option that was typed, in English or in the reader's language."""
+        in_english = {option: option for option in self.options}
+        translated = {self.label(option): option for option in self.options}
+        for spelling, option in (in_english | translated).items():
+            if same(typed, spelling, 0):
+                return option
+        return None
+
     def _check_function(self, function: Any) -> Box:
         if not callable(function):
             return self._wrong(_("Pass the function itself, without parentheses after its name."))
         trials = []
         for position, case in enumerate(self._cases):
-            trials.append(run(function, case, quiet=position >= self._n_by_hand))
-            if (spoilt := trials[-1].spoilt) is not None:
+            trial = run(function, case, quiet=position >= self._n_by_hand)
+            trials.append(trial)
+            if trial.changed_argument is not None:
                 return self._wrong(
                     _(
                         "Your function changes its input `{parameters}`, which would spoil it for "
                         "the code that runs next. Work on a copy.",
-                        parameters=self._parameters[spoilt],
+                        parameters=self._parameters[trial.changed_argument],
                     )
                 )
-            if trials[-1].error is not None:
+            if trial.error is not None:
                 break
-        if all(trial.error is None and _blank(trial.result) for trial in trials):
+        if all(trial.error is None and is_blank(trial.result) for trial in trials):
             advice = _("If you wrote code, make sure that it ends with `return`.")
             return self._untouched(f"{_how_to_answer()} {advice}")
         for trial, case, expected in zip(trials, self._cases, self._expected, strict=False):
@@ -147,13 +151,20 @@ class Exercise:
 
     def _diagnose(self, results: list[Any]) -> str | None:
         """The likely mistake that gives these results on the hand-made cases, or a slip of form."""
-        for diagnosis, wrong in self.mistakes.items():
-            if len(results) >= self._n_by_hand and all(
-                same(result, run(wrong, case).result, self.tolerance)
-                for result, case in zip(results, self._cases[: self._n_by_hand], strict=False)
-            ):
+        for diagnosis, mistake in self.mistakes.items():
+            if self._come_from(mistake, results):
                 return diagnosis
         return slip_in_results(results, self._expected, self.tolerance)
+
+    def _come_from(self, mistake: Callable[..., Any], results: list[Any]) -> bool:
+        """Whether the results are those of this wrong function, on every hand-made case."""
+        by_hand = self._cases[: self._n_by_hand]
+        if len(results) < len(by_hand):  # the learner's function raised an error before the last
+            return False
+        return all(
+            same(result, run(mistake, case).result, self.tolerance)
+            for result, case in zip(results, by_hand, strict=False)
+        )
 
     def _fails_on(self, case: Case, trial: Trial) -> Box:
         if trial.error is None:
@@ -206,11 +217,12 @@ def _how_to_answer() -> str:
 def _how_near(chosen: set[Any] | None, expected: set[Any]) -> str:
     """Count a wrong set's hits and misses, without naming any."""
     if chosen is None:
-        if all(isinstance(item, str) for item in expected):
+        if are_words(expected):
             return _("Answer with a set of some of the items offered, each in quotes.")
         return _("Answer with a set of some of the numbers offered, without quotes.")
-    counts = {"right": chosen & expected, "wrong": chosen - expected, "left": expected - chosen}
     return _(
         "How many are right: {right}. Wrong: {wrong}. Still to find: {left}.",
-        **{name: len(items) for name, items in counts.items()},
+        right=len(chosen & expected),
+        wrong=len(chosen - expected),
+        left=len(expected - chosen),
     )

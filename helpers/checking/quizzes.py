@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from helpers._core.display import Box, inline
 from helpers._core.language import Translate, _
@@ -11,6 +12,13 @@ class Right(str):
     """The reason that goes with the right option."""
 
 
+class Option(NamedTuple):
+    """An option of a question, and the box that says whether it is right, and why."""
+
+    text: str
+    verdict: Box
+
+
 @dataclass(frozen=True)
 class Question:
     """A question, and its options in the order shown, each with why it is right or wrong."""
@@ -18,19 +26,32 @@ class Question:
     text: str
     reasons: Mapping[str, str]
 
-    def reworded(self, say: Translate) -> "Question":
+    def reworded(self, translate: Translate) -> "Question":
         """The question in another language."""
-        text = say(self.text, "")
-        pairs = ((say(one, ""), type(why)(say(why, ""))) for one, why in self.reasons.items())
-        return Question(text, dict(pairs))
+        text = translate(self.text, "")
+        reasons: dict[str, str] = {}
+        for option, reason in self.reasons.items():
+            new_option = translate(option, "")
+            new_reason = translate(reason, "")
+            reasons[new_option] = Right(new_reason) if isinstance(reason, Right) else new_reason
+        return Question(text, reasons)
 
-    def options(self) -> list[tuple[str, Box]]:
+    def options(self) -> list[Option]:
         """Each option with its verdict."""
-        verdicts = {True: ("good", _("✔ Yes.")), False: ("bad", _("✘ No."))}
-        return [
-            (option, Box(*verdicts[isinstance(why, Right)], why))
-            for option, why in self.reasons.items()
-        ]
+        return [Option(option, _verdict(reason)) for option, reason in self.reasons.items()]
+
+
+def _verdict(reason: str) -> Box:
+    if isinstance(reason, Right):
+        return Box("good", _("✔ Yes."), reason)
+    return Box("bad", _("✘ No."), reason)
+
+
+def reworded_questions(
+    questions: Mapping[str, Mapping[str, str]], translate: Translate
+) -> list[Question]:
+    """Questions in another language, from a lesson's QUIZ or a self-test's QUESTIONS."""
+    return [Question(text, reasons).reworded(translate) for text, reasons in questions.items()]
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,7 +64,7 @@ class Quiz:
         lines = []
         for number, question in enumerate(self.questions, start=1):
             lines.append(f"{number}. {question.text}")
-            lines += [f"   - {option}" for option, verdict in question.options()]
+            lines += [f"   - {option}" for option in question.reasons]
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:

@@ -35,12 +35,13 @@ def quote_error(error: BaseException) -> str:
 
 def spell_out(arguments: Mapping[str, Any]) -> str:
     """The arguments of one of our own cases, in full."""
-    return "\n".join(
-        f"{name} =\n{value.to_string()}"
-        if isinstance(value, pd.DataFrame)
-        else f"{name} = {''.join(_pieces(value))}"
-        for name, value in arguments.items()
-    )
+    lines = []
+    for name, value in arguments.items():
+        if isinstance(value, pd.DataFrame):
+            lines.append(f"{name} =\n{value.to_string()}")
+        else:
+            lines.append(f"{name} = {''.join(_pieces(value))}")
+    return "\n".join(lines)
 
 
 def _shortened(text: str) -> str:
@@ -77,8 +78,10 @@ def _entry(key: Any, item: Any) -> Iterator[str]:
 
 
 def _listed(brackets: str, items: Iterable[Iterator[str]]) -> Iterator[str]:
-    yield brackets[0]
+    opening, closing = brackets[0], brackets[1]
+    yield opening
     for position, pieces in enumerate(items):
-        yield ", " if position else ""
+        if position > 0:
+            yield ", "
         yield from pieces
-    yield brackets[1]
+    yield closing

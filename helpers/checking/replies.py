@@ -5,12 +5,20 @@ time it is thrown away, or the cell ends, it is shown then.
 """
 
 import weakref
-from typing import Any
+from typing import Any, NamedTuple
 
 from helpers._core.display import Box
 
-# For each reply not shown yet, by its id: the data and the metadata of its output.
-_waiting: dict[int, tuple[dict[str, str], dict[str, Any]]] = {}
+
+class _Output(NamedTuple):
+    """A cell's output: its text for each MIME type, and its metadata."""
+
+    data: dict[str, str]
+    metadata: dict[str, Any]
+
+
+# The output of each reply that has not been shown yet, by the reply's id.
+_waiting: dict[int, _Output] = {}
 
 
 class Reply(Box):
@@ -22,14 +30,15 @@ class Reply(Box):
         super().__init__(*args, **kwargs)
         if shell := get_ipython():
             data = {"text/plain": repr(self), "text/html": self.to_html()}
-            _waiting[id(self)] = data, self.metadata
+            _waiting[id(self)] = _Output(data, self.metadata)
             weakref.finalize(self, _show, id(self))
             shell.events.register("post_execute", _show_all)
 
     def __str__(self) -> str:
         """Once printed, a verdict needs only an empty output, to carry its metadata."""
-        if _waiting.pop(id(self), None) and self.metadata:
-            _waiting[id(self)] = {"text/plain": ""}, self.metadata
+        was_waiting = _waiting.pop(id(self), None) is not None
+        if was_waiting and self.metadata:
+            _waiting[id(self)] = _Output({"text/plain": ""}, self.metadata)
         return repr(self)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
@@ -40,13 +49,13 @@ class Reply(Box):
         return super()._repr_mimebundle_(**options)
 
 
-def _show(key: int) -> None:
-    if output := _waiting.pop(key, None):
+def _show(reply_id: int) -> None:
+    if output := _waiting.pop(reply_id, None):
         from IPython.display import publish_display_data
 
-        publish_display_data(*output)
+        publish_display_data(output.data, output.metadata)
 
 
 def _show_all() -> None:
-    for key in list(_waiting):
-        _show(key)
+    for reply_id in list(_waiting):
+        _show(reply_id)

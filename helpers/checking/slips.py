@@ -8,7 +8,13 @@ from typing import Any
 import numpy as np
 
 from helpers._core.language import _
-from helpers.checking.comparing import is_number, is_sequence, same, unwrapped
+from helpers.checking.comparing import are_words, is_number, is_sequence, same, unwrapped
+
+_MOST_NUMBERS = 5000  # more than any right answer holds
+_ITEMS_TO_TELL_TEXT = 20
+# The numbers of decimals to which a typed answer, or a function's result, may have been rounded.
+_TYPED_DECIMALS = range(1, 7)
+_RESULT_DECIMALS = range(8)
 
 
 def slip_in_value(answer: Any, expected: Any, tolerance: float) -> str | None:
@@ -25,7 +31,7 @@ def slip_in_value(answer: Any, expected: Any, tolerance: float) -> str | None:
         return None
     if slip := _wrapped_or_percent(given, wanted, tolerance):
         return slip
-    if _is_rounded(given, wanted, range(1, 7)) and given.all():
+    if _is_rounded(given, wanted, _TYPED_DECIMALS) and (given != 0).all():
         return _("That is close, but rounded too much. Give more decimals.")
     return None
 
@@ -34,7 +40,8 @@ def slip_in_results(
     results: Sequence[Any], expected: Sequence[Any], tolerance: float
 ) -> str | None:
     """What is wrong with the form of a function's results, if all of them show the same slip."""
-    wanted, given = _numbers(expected), _numbers(results)
+    wanted = _numbers(expected)
+    given = _numbers(results)
     if wanted is None:
         return None
     if all(map(_is_text, results)):
@@ -45,7 +52,7 @@ def slip_in_results(
         return None
     if slip := _wrapped_or_percent(given, wanted, tolerance):
         return slip
-    if _is_rounded(given, wanted, range(8)):
+    if _is_rounded(given, wanted, _RESULT_DECIMALS):
         return _("Your results are right, but rounded. Return them without rounding.")
     return None
 
@@ -67,7 +74,9 @@ def _wrapped_or_percent(given: np.ndarray, wanted: np.ndarray, tolerance: float)
         return _(
             "The numbers are right, but not their form. Check the shape and any names asked for."
         )
-    if same(given / 100, wanted, tolerance) and not same(given / 100, 0 * wanted, tolerance):
+    shares = given / 100
+    # Any small number, divided by 100, would pass for a right answer that is near zero.
+    if same(shares, wanted, tolerance) and not same(shares, 0 * wanted, tolerance):
         return _("That is a percentage. Give a share instead, such as 0.25 for 25%.")
     return None
 
@@ -93,31 +102,39 @@ def _items(value: Any, most: int) -> list[Any]:
 
 def _numbers(value: Any) -> np.ndarray | None:
     """The numbers in a value, if it holds nothing else."""
-    items = _items(value, 5000)  # more than any right answer holds
+    items = _items(value, _MOST_NUMBERS)
+    if not items or not all(is_number(item) for item in items):
+        return None
     try:
-        return np.array(items, dtype=float) if items and all(map(is_number, items)) else None
+        return np.array(items, dtype=float)
     except (OverflowError, ValueError):
         return None
 
 
 def _is_text(value: Any) -> bool:
-    items = _items(value, 20)
-    return bool(items) and all(isinstance(item, str) for item in items)
+    items = _items(value, _ITEMS_TO_TELL_TEXT)
+    return bool(items) and are_words(items)
 
 
 def _has_comma(answer: Any, n_wanted: int) -> bool:
     """Whether commas were typed inside numbers: Python reads `0,754` as `(0, 754)`."""
     if isinstance(answer, str):
         return bool(re.fullmatch(r"\s*-?\d+(,\d+)+\s*%?\s*", answer))
-    if not isinstance(answer, tuple | list) or not n_wanted < len(answer) <= 2 * n_wanted + 1:
+    if not isinstance(answer, tuple | list):
         return False
-    n_whole = sum(type(item) is int for item in answer)
-    return n_whole >= min(len(answer), 2 * (len(answer) - n_wanted))
+    # Each such comma adds an item, and has a whole number on both sides.
+    n_commas = len(answer) - n_wanted
+    if not 0 < n_commas <= n_wanted + 1:
+        return False
+    whole_numbers = [item for item in answer if type(item) is int]
+    return len(whole_numbers) >= min(len(answer), 2 * n_commas)
 
 
 def _is_rounded(given: np.ndarray, wanted: np.ndarray, decimals: range) -> bool:
-    return any(
-        same(given, wanted, 0.5 * 10.0**-places)
-        and same(given, [round(number, places) for number in given.tolist()], 0)
-        for places in decimals
-    )
+    """Whether the given numbers are the wanted ones, rounded to one of these many decimals."""
+    for places in decimals:
+        half_a_digit = 0.5 * 10.0**-places
+        rounded = [round(number, places) for number in given.tolist()]
+        if same(given, wanted, half_a_digit) and same(given, rounded, 0):
+            return True
+    return False

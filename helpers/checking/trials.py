@@ -12,6 +12,8 @@ import pandas as pd
 
 from helpers.checking.cases import Case
 
+_LARGEST_COPIED = 100  # items. A larger result is wrong anyway, and may be slow to copy
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -19,7 +21,7 @@ class Trial:
 
     result: Any = None
     error: BaseException | None = None
-    spoilt: int | None = None
+    changed_argument: int | None = None
 
 
 def run(function: Callable[..., Any], case: Case, *, quiet: bool = False) -> Trial:
@@ -32,10 +34,19 @@ def run(function: Callable[..., Any], case: Case, *, quiet: bool = False) -> Tri
         raise
     except BaseException as error:  # the learner's code may fail in any way, sys.exit() included
         return Trial(error=error)
-    changed = (i for i, before in enumerate(case) if not _unchanged(arguments[i], before))
+    changed_argument = _first_changed(arguments, case)
     # A function that fills one global dict at every call must not rewrite its earlier results.
-    kept = result.copy() if type(result) in (dict, list) and len(result) < 100 else result
-    return Trial(kept, spoilt=next(changed, None))
+    if type(result) in (dict, list) and len(result) < _LARGEST_COPIED:
+        result = result.copy()
+    return Trial(result, changed_argument=changed_argument)
+
+
+def _first_changed(arguments: Case, originals: Case) -> int | None:
+    """The position of the first argument that differs from its original, if one does."""
+    for position, original in enumerate(originals):
+        if not _unchanged(arguments[position], original):
+            return position
+    return None
 
 
 def _unchanged(after: Any, before: Any) -> bool:

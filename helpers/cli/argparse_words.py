@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from helpers._core.language import template, translated
 
 
-def _met_by_users() -> list[str]:
-    """This list only brings them into the catalogue."""
+def _sentences_to_translate() -> list[str]:
+    """Those that a user can meet. Nothing calls this: it only brings them into the catalogue."""
     return [
         template("usage: "),
         template("positional arguments"),
@@ -30,9 +30,10 @@ def _met_by_users() -> list[str]:
 @contextmanager
 def translated_argparse() -> Iterator[None]:
     """Within this block, argparse takes its sentences from the reader's catalogue."""
-    names = vars(argparse)
-    usual, names["_"] = names["_"], translated
+    namespace = vars(argparse)
+    usual_gettext = namespace["_"]
+    namespace["_"] = translated
     try:
         yield
     finally:
-        names["_"] = usual
+        namespace["_"] = usual_gettext

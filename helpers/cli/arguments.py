@@ -1,13 +1,16 @@
 """The commands, and the arguments that each takes."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from helpers._core.language import _, languages
 from helpers._core.version import VERSION
 from helpers.cli import commands
 from helpers.cli.workspace import DEFAULT_FOLDER
+
+_Command = Callable[[argparse.Namespace], None]
+_JUPYTER_PORT = 8888
 
 
 def _add_language(parser: argparse.ArgumentParser) -> None:
@@ -16,7 +19,7 @@ def _add_language(parser: argparse.ArgumentParser) -> None:
 
 
 def asked_language(arguments: Sequence[str] | None) -> tuple[str | None, list[str]]:
-    """--lang, and the other arguments. It is read first, since their help and errors are in it."""
+    """The value of --lang, and the other arguments, whose help and errors need that language."""
     parser = argparse.ArgumentParser("course", add_help=False)
     _add_language(parser)
     options, others = parser.parse_known_args(arguments)
@@ -31,40 +34,52 @@ def parser_for(arguments: Sequence[str]) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=VERSION, help=about)
     subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def command(name: str, run: object, about: str) -> argparse.ArgumentParser:
-        made = subparsers.add_parser(name, help=about, description=about)
-        made.set_defaults(run=run)
-        _add_language(made)
-        return made
+    def add_command(name: str, run: _Command | None, about: str) -> argparse.ArgumentParser:
+        command = subparsers.add_parser(name, help=about, description=about)
+        command.set_defaults(run=run)
+        _add_language(command)
+        return command
 
     about = _("Copy the lessons to your folder, never overwriting a file, and open JupyterLab.")
-    start = command("start", commands.start, about)
-    start.add_argument("--port", type=int, default=8888, help=_("the first port to try"))
-    start.add_argument("--no-browser", action="store_true", help=_("only print the address"))
-    start.add_argument("--copy-only", action="store_true", help=_("do not open JupyterLab"))
+    _add_start_options(add_command("start", commands.start, about))
     about = _(
         "Set your saved copy of a lesson aside, and restore a fresh one. Save and close it first."
     )
-    reset = command("reset", commands.reset, about)
-    reset.add_argument(
-        "lesson", metavar="NN", help=_("the lesson's number, such as 02, or a self-test's letter")
-    )
+    _add_reset_options(add_command("reset", commands.reset, about))
     about = _("Show the exercises passed, from the notebooks saved in your folder or by a class.")
-    progress = command("progress", commands.show_progress, about)
-    about = _("your folder (default: this one if it holds lessons, or {name})", name=DEFAULT_FOLDER)
-    for made in (start, reset):
-        made.add_argument("folder", nargs="?", type=Path, metavar="DIR", help=about)
-    about = _("your folder, as for start; or the learners' folders, or one that holds them all")
-    progress.add_argument("folders", nargs="*", type=Path, metavar="DIR", help=about)
-    progress.add_argument("--csv", type=Path, metavar="FILE", help=_("also write the table here"))
-    command("data", commands.data, _("Download the real rental listings (1.5 MB)."))
+    _add_progress_options(add_command("progress", commands.show_progress, about))
+    add_command("data", commands.data, _("Download the real rental listings (1.5 MB)."))
     about = _(
         "Write the course's analysis of your own file as one HTML page. Nothing leaves the machine."
     )
-    audit = command("audit", None, about)
+    audit = add_command("audit", None, about)
     if "audit" in arguments:  # its module takes seconds to import
         from helpers.cli import audit_command
 
         audit.set_defaults(run=audit_command.audit)
         audit_command.add_options(audit)
     return parser
+
+
+def _add_start_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, default=_JUPYTER_PORT, help=_("the first port to try"))
+    parser.add_argument("--no-browser", action="store_true", help=_("only print the address"))
+    parser.add_argument("--copy-only", action="store_true", help=_("do not open JupyterLab"))
+    _add_folder(parser)
+
+
+def _add_reset_options(parser: argparse.ArgumentParser) -> None:
+    about = _("the lesson's number, such as 02, or a self-test's letter")
+    parser.add_argument("lesson", metavar="NN", help=about)
+    _add_folder(parser)
+
+
+def _add_progress_options(parser: argparse.ArgumentParser) -> None:
+    about = _("your folder, as for start; or the learners' folders, or one that holds them all")
+    parser.add_argument("folders", nargs="*", type=Path, metavar="DIR", help=about)
+    parser.add_argument("--csv", type=Path, metavar="FILE", help=_("also write the table here"))
+
+
+def _add_folder(parser: argparse.ArgumentParser) -> None:
+    about = _("your folder (default: this one if it holds lessons, or {name})", name=DEFAULT_FOLDER)
+    parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help=about)

@@ -1,6 +1,5 @@
 """A class's progress as one table, for the terminal and for a spreadsheet."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -8,40 +7,21 @@ from helpers._core.language import _, translated
 from helpers.cli.learners import Learner
 from helpers.cli.records import Record
 from helpers.cli.spreadsheet import Cell
+from helpers.cli.terminal import aligned, printable
 from helpers.exercises import exercises_of
 from helpers.exercises.self_tests import LESSON_OF
 from helpers.lessons import LESSONS, SELF_TESTS
 
-_LISTED = 5
+_MOST_LISTED = 5  # of the hardest exercises, and of the hardest questions of each self-test
 
 
-def _printable(text: str) -> str:
-    """On one line, with nothing that a terminal would obey, and with whole accented letters."""
-    letters = unicodedata.normalize("NFC", text)
-    return "".join(
-        sign if sign.isprintable() or unicodedata.category(sign) == "Zs" else ascii(sign)[1:-1]
-        for sign in letters
-    )
+def _exercise_ids() -> dict[str, list[str]]:
+    """The ids of each lesson's exercises, by the lesson's id."""
+    return {lesson: [item.id for item in exercises_of(lesson)] for lesson in LESSONS}
 
 
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(sign) in "WF") for sign in text)
-
-
-def _exercises() -> dict[str, list[str]]:
-    return {key: [item.id for item in exercises_of(key)] for key in LESSONS}
-
-
-def _counts(record: Record) -> tuple[list[Cell], dict[str, Cell]]:
-    """The totals and scores, then the passes in each lesson, or None where nothing was tried."""
-    lessons, tried = _exercises(), record.passed | record.to_retry
-    offered = {name for ids in lessons.values() for name in ids}
-    totals: list[Cell] = [len(record.passed & offered), len(record.to_retry & offered)]
-    totals += map(record.score, SELF_TESTS)
-    return totals, {
-        key: len(record.passed.intersection(ids)) if tried.intersection(ids) else None
-        for key, ids in lessons.items()
-    }
+def _all_exercise_ids() -> list[str]:
+    return [exercise_id for ids in _exercise_ids().values() for exercise_id in ids]
 
 
 def _headings() -> list[str]:
@@ -49,56 +29,83 @@ def _headings() -> list[str]:
     return [_("Learner"), _("Passed"), _("To retry"), *tests]
 
 
-def _aligned(rows: Sequence[Sequence[Cell]]) -> Iterator[str]:
-    texts = [["-" if cell is None else str(cell) for cell in row] for row in rows]
-    name_width, *widths = (max(map(_width, column)) for column in zip(*texts, strict=True))
-    for name, *cells in texts:
-        padded = [cell.rjust(width) for cell, width in zip(cells, widths, strict=True)]
-        yield "  ".join([name + " " * (name_width - _width(name)), *padded]).rstrip()
+def _totals(record: Record) -> list[Cell]:
+    """The cells under `_headings`, after the learner's name."""
+    offered = set(_all_exercise_ids())
+    scores = [record.score(form) for form in SELF_TESTS]
+    return [len(record.passed & offered), len(record.to_retry & offered), *scores]
 
 
-def _table(learners: Sequence[Learner]) -> Iterator[str]:
-    """Only the lessons that somebody has tried get a column."""
-    lessons = _exercises()
-    counts = {learner.name: _counts(learner.record) for learner in learners if learner.record}
-    begun = [key for key in lessons if any(by[key] is not None for _t, by in counts.values())]
-    offered, questions = sum(map(len, lessons.values())), [len(LESSON_OF)] * len(SELF_TESTS)
-    rows: list[list[Cell]] = [
-        [*_headings(), *begun],
-        [_("(out of)"), offered, "", *questions, *(len(lessons[key]) for key in begun)],
-    ]
+def _n_passed(record: Record, ids: Sequence[str]) -> int | None:
+    """How many of these exercises were passed, or None if none was tried."""
+    tried = record.passed | record.to_retry
+    return None if tried.isdisjoint(ids) else len(record.passed.intersection(ids))
+
+
+def _mark(record: Record, exercise_id: str) -> int | None:
+    """1 for a right answer, 0 for a wrong one, and None for none."""
+    if exercise_id in record.passed:
+        return 1
+    return 0 if exercise_id in record.to_retry else None
+
+
+def _table(learners: Sequence[Learner]) -> list[str]:
+    """The lines of the table. Only the lessons that somebody has tried get a column."""
+    records = [learner.record for learner in learners if learner.record]
+    begun = {
+        lesson: ids
+        for lesson, ids in _exercise_ids().items()
+        if any(_n_passed(record, ids) is not None for record in records)
+    }
+    headings: list[Cell] = [*_headings(), *begun]
+    out_of: list[Cell] = [_("(out of)"), len(_all_exercise_ids()), ""]
+    out_of += [len(LESSON_OF) for _form in SELF_TESTS]
+    out_of += [len(ids) for ids in begun.values()]
+    rows = [headings, out_of]
     for learner in learners:
-        cells: list[Cell] = ["?"] * (len(rows[0]) - 1)
         if learner.record:
-            totals, by_lesson = counts[learner.name]
-            cells = [*totals, *(by_lesson[key] for key in begun)]
-        rows.append([_printable(learner.name), *cells])
-    return _aligned(rows)
+            cells = _totals(learner.record)
+            cells += [_n_passed(learner.record, ids) for ids in begun.values()]
+        else:
+            cells = ["?" for _heading in headings[1:]]
+        rows.append([printable(learner.name), *cells])
+    return aligned([[_as_text(cell) for cell in row] for row in rows])
+
+
+def _as_text(cell: Cell) -> str:
+    return "-" if cell is None else str(cell)
 
 
 def _hardest_exercises(records: Sequence[Record]) -> Iterator[str]:
-    lesson_of = {name: LESSONS[key] for key, ids in _exercises().items() for name in ids}
-    wrong = Counter(name for name in lesson_of for record in records if name in record.to_retry)
-    if not wrong:
+    lesson_of = {
+        exercise_id: LESSONS[lesson]
+        for lesson, ids in _exercise_ids().items()
+        for exercise_id in ids
+    }
+    n_wrong: Counter[str] = Counter()
+    for exercise_id in lesson_of:  # in the order of the course, which settles ties
+        n_wrong.update(exercise_id for record in records if exercise_id in record.to_retry)
+    if not n_wrong:
         yield _("Nobody has saved a wrong answer to an exercise.")
         return
     yield _("The exercises that most people have wrong:")
-    for name, count in wrong.most_common(_LISTED):
+    for exercise_id, count in n_wrong.most_common(_MOST_LISTED):
+        passed = [record for record in records if exercise_id in record.passed]
         yield "  " + _(
             "{id} ({lesson}): wrong for {wrong} of the {tried} who tried it.",
-            id=name,
-            lesson=translated(lesson_of[name].title),
+            id=exercise_id,
+            lesson=translated(lesson_of[exercise_id].title),
             wrong=count,
-            tried=count + sum(name in record.passed for record in records),
+            tried=count + len(passed),
         )
 
 
 def _hardest_questions(records: Sequence[Record], form: str) -> Iterator[str]:
     taken = [record.missed[form] for record in records if form in record.missed]
-    wrong = Counter(number for number in LESSON_OF for missed in taken if number in missed)
-    if wrong:
+    n_wrong = Counter(number for number in LESSON_OF for missed in taken if number in missed)
+    if n_wrong:
         yield _("The questions of self-test {form} that most people missed:", form=form)
-    for number, count in wrong.most_common(_LISTED):
+    for number, count in n_wrong.most_common(_MOST_LISTED):
         yield "  " + _(
             "Question {number} (lesson {id}, {lesson}): missed by {wrong} of {tried}.",
             number=number,
@@ -114,29 +121,29 @@ def class_report(learners: Sequence[Learner]) -> str:
     records = [learner.record for learner in learners if learner.record]
     legend = _("Each lesson shows the exercises passed. A dash means that nothing was tried.")
     notes = [
-        _printable(_("{name}: {note}", name=one.name, note=note))
-        for one in learners
-        for note in one.notes
+        printable(_("{name}: {note}", name=learner.name, note=note))
+        for learner in learners
+        for note in learner.notes
     ]
-    questions = [_hardest_questions(records, form) for form in SELF_TESTS]
-    parts = [_table(learners), [legend], _hardest_exercises(records), *questions, notes]
-    return "\n\n".join(filter(None, map("\n".join, parts)))
+    paragraphs = [_table(learners), [legend], list(_hardest_exercises(records))]
+    paragraphs += [list(_hardest_questions(records, form)) for form in SELF_TESTS]
+    paragraphs.append(notes)
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
 
 def class_rows(learners: Sequence[Learner]) -> Iterator[list[Cell]]:
     """The table with every lesson, then each exercise as 1 if it is right and 0 if it is wrong."""
-    lessons = _exercises()
-    ids = [name for names in lessons.values() for name in names]
-    headings = [
-        *_headings(),
-        *(_("Lesson {id} (of {n})", id=key, n=len(names)) for key, names in lessons.items()),
-        *(_("Exercise {id}", id=name) for name in ids),
-    ]
+    lessons = _exercise_ids()
+    all_ids = _all_exercise_ids()
+    headings = _headings()
+    headings += [_("Lesson {id} (of {n})", id=key, n=len(ids)) for key, ids in lessons.items()]
+    headings += [_("Exercise {id}", id=exercise_id) for exercise_id in all_ids]
     yield [*headings, _("Notes")]
     for learner in learners:
-        cells: list[Cell] = [None] * (len(headings) - 1)
-        if record := learner.record:
-            totals, by_lesson = _counts(record)
-            marks = dict.fromkeys(record.to_retry, 0) | dict.fromkeys(record.passed, 1)
-            cells = [*totals, *by_lesson.values(), *map(marks.get, ids)]
-        yield [_printable(learner.name), *cells, _printable(" ".join(learner.notes))]
+        if learner.record:
+            cells = _totals(learner.record)
+            cells += [_n_passed(learner.record, ids) for ids in lessons.values()]
+            cells += [_mark(learner.record, exercise_id) for exercise_id in all_ids]
+        else:
+            cells = [None for _heading in headings[1:]]
+        yield [printable(learner.name), *cells, printable(" ".join(learner.notes))]

@@ -11,7 +11,7 @@ from pathlib import Path
 from helpers._core.files import cause_of
 from helpers._core.language import ENGLISH, _, refusal
 from helpers.cli import workspace
-from helpers.cli.editions import edition_of, editions_in, only
+from helpers.cli.editions import edition_of, editions_in, sole_language
 
 _LAST_PORT = 65535
 
@@ -19,7 +19,7 @@ _LAST_PORT = 65535
 def usual_language(chosen: Path | None = None) -> str:
     """The language of the lessons in a learner's folder, or of its only edition."""
     folder = workspace.chosen_folder(chosen)
-    return edition_of(folder) or only(map(edition_of, editions_in(folder)))
+    return edition_of(folder) or sole_language(edition_of(path) for path in editions_in(folder))
 
 
 def folder_language(options: argparse.Namespace) -> str:
@@ -34,6 +34,7 @@ def folder_language(options: argparse.Namespace) -> str:
 
 
 def start(options: argparse.Namespace) -> None:
+    """Copy the lessons that the folder lacks, fetch the listings, and open JupyterLab."""
     if not 1 <= options.port <= _LAST_PORT:
         raise refusal(
             "{option.port} must be from 1 to {last}, not {port}.",
@@ -79,8 +80,10 @@ def _open_jupyterlab(folder: Path, options: argparse.Namespace) -> None:
 
 
 def reset(options: argparse.Namespace) -> None:
-    fresh, kept = workspace.reset_lesson(options.lesson, workspace.lesson_folder(options.folder))
-    for backup in kept:
+    """Replace one lesson with a fresh copy, and keep the old one as a backup."""
+    folder = workspace.lesson_folder(options.folder)
+    fresh, backups = workspace.reset_lesson(options.lesson, folder)
+    for backup in backups:
         print(_("The copy that was on disk is kept as {backup}", backup=backup))
     print(_("{fresh} is fresh.", fresh=fresh))
     print(
@@ -93,12 +96,14 @@ def reset(options: argparse.Namespace) -> None:
 
 
 def data(options: argparse.Namespace) -> None:
+    """Download the real rental listings."""
     from helpers.data.download import download_rentals
 
     print(_("The rental listings are in {path}", path=download_rentals()))
 
 
 def show_progress(options: argparse.Namespace) -> None:
+    """Print one learner's progress by lesson, or a class's as a table."""
     from helpers.cli.class_table import class_report, class_rows
     from helpers.cli.learners import find_learners
     from helpers.cli.progress import progress_report
@@ -107,12 +112,11 @@ def show_progress(options: argparse.Namespace) -> None:
     given = options.folders or [workspace.default_folder()]
     learners = find_learners(given)
     if len(learners) == 1:
-        folder = workspace.learner_folder(learners[0].folder)
-        if (record := learners[0].record) is None:
-            raise refusal(
-                "{cause} Name your folder: course progress DIR", cause=learners[0].notes[0]
-            )
-        print(progress_report(record))
+        [learner] = learners
+        folder = workspace.learner_folder(learner.folder)
+        if learner.record is None:
+            raise refusal("{cause} Name your folder: course progress DIR", cause=learner.notes[0])
+        print(progress_report(learner.record))
         if folder != workspace.learner_folder(given[0]):
             print(_("These notebooks were found in {folder}.", folder=folder))
     else:

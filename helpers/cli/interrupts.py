@@ -11,6 +11,8 @@ from typing import NoReturn
 
 from helpers._core.language import _
 
+_STANDARD_ERROR = 2  # its file descriptor
+
 
 def interrupted_line() -> str:
     """What a command says when Ctrl+C ends it."""
@@ -44,7 +46,10 @@ def answered(*, ignore: bool, pending: bool) -> Iterator[None]:
 
 
 def _on_interrupt(number: int, frame: FrameType | None) -> NoReturn:
-    """A library that is being imported may print the exception, change it, or swallow it."""
+    """Raise KeyboardInterrupt as usual, but end the process at once during an import.
+
+    A library that is being imported may print the exception, change it, or swallow it.
+    """
     files = (caller.f_code.co_filename for caller, _line in traceback.walk_stack(frame))
     if "<frozen importlib._bootstrap>" in files:
         _stop_at_once()
@@ -53,5 +58,5 @@ def _on_interrupt(number: int, frame: FrameType | None) -> NoReturn:
 
 def _stop_at_once() -> NoReturn:
     with suppress(OSError):  # nobody may be reading
-        os.write(2, f"{interrupted_line()}\n".encode())
+        os.write(_STANDARD_ERROR, f"{interrupted_line()}\n".encode())
     os._exit(1)

@@ -3,19 +3,18 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from helpers._core.files import cause_of
-from helpers._core.language import ENGLISH, _, refusal
+from helpers._core.language import _, refusal
 from helpers.cli.editions import (
     edition_of,
     editions_in,
     holds_lessons,
     named_edition,
     notebooks_in,
-    only,
+    sole_language,
 )
 from helpers.cli.records import Record, read_record
 from helpers.cli.workspace import DEFAULT_FOLDER, course_files, learner_folder
@@ -32,11 +31,19 @@ class Learner(NamedTuple):
     notes: list[str]
 
 
+class _Place(NamedTuple):
+    """Where a learner was found."""
+
+    named_after: Path  # the folder that gives the learner's name
+    work: Path  # the folder to read, which is that one or lies below it
+
+
 def _subfolders(folder: Path) -> list[Path]:
-    found = {path.name: path for path in sorted(folder.iterdir()) if os.path.isdir(path)}
-    if DEFAULT_FOLDER in found:
-        found.pop("notebooks", None)  # a clone's originals
-    return [path for name, path in found.items() if not name.startswith((".", "__"))]
+    """The subfolders that may hold a learner's work."""
+    by_name = {path.name: path for path in sorted(folder.iterdir()) if os.path.isdir(path)}
+    if DEFAULT_FOLDER in by_name:
+        by_name.pop("notebooks", None)  # a clone's originals
+    return [path for name, path in by_name.items() if not name.startswith((".", "__"))]
 
 
 def _holds_work(folder: Path) -> bool:
@@ -53,10 +60,10 @@ def _work_in(folder: Path, depth: int = _DEPTH) -> list[Path]:
     try:
         if _holds_work(folder):
             return [folder]
-        below = _subfolders(folder) if depth else []
+        below = _subfolders(folder) if depth > 0 else []
     except OSError:  # its own row reports this, if it has one
         return []
-    return [found for path in below for found in _work_in(path, depth - 1)]
+    return [work for path in below for work in _work_in(path, depth - 1)]
 
 
 def _with_other_editions(folder: Path) -> Path:
@@ -64,37 +71,56 @@ def _with_other_editions(folder: Path) -> Path:
     return folder.parent if named_edition(folder) and holds_lessons(folder.parent) else folder
 
 
-def _rows(folder: Path) -> list[tuple[Path, Path]]:
-    """For each learner: the folder that names them, and the one to read."""
-    found = _work_in(folder)
-    if len(found) < 2:
-        return [(folder, _with_other_editions(found[0]) if found else folder)]
-    branches = {path.relative_to(folder).parts[0] for path in found}
+def _places(folder: Path) -> list[_Place]:
+    """The place of each learner at or below this folder."""
+    work_folders = _work_in(folder)
+    if not work_folders:
+        return [_Place(folder, folder)]
+    if len(work_folders) == 1:
+        return [_Place(folder, _with_other_editions(work_folders[0]))]
+    branches = {path.relative_to(folder).parts[0] for path in work_folders}
     # Where several subfolders hold work, one that holds none is a learner who needs help.
     below = _subfolders(folder) if len(branches) > 1 else [folder / branches.pop()]
-    return [row for path in below for row in _rows(path)]
+    return [place for path in below for place in _places(path)]
 
 
 def _names(folders: Sequence[Path]) -> list[str]:
     """What is left of each path without the start that all share, and without "my-course"."""
-    roots = [
-        p.parent if named_edition(p) and p.parent.name == DEFAULT_FOLDER else p for p in folders
+    shortened = [_without_default_folder(folder) for folder in folders]
+    counts = Counter(shortened)
+    paths = [
+        short if counts[short] == 1 else whole  # two learners must not get the same name
+        for short, whole in zip(shortened, folders, strict=True)
     ]
-    short = [path.parent if path.name == DEFAULT_FOLDER else path for path in roots]
-    counts = Counter(short)
-    paths = [s if counts[s] == 1 else whole for s, whole in zip(short, folders, strict=True)]
-    levels = zip(*(path.parent.parts for path in paths), strict=False)
-    shared = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
-    return [Path(*path.parts[shared:]).as_posix() for path in paths]
+    n_shared = _n_shared_parts([path.parent for path in paths])
+    return [Path(*path.parts[n_shared:]).as_posix() for path in paths]
+
+
+def _without_default_folder(folder: Path) -> Path:
+    """The path without a final my-course, or my-course/fr."""
+    if named_edition(folder) and folder.parent.name == DEFAULT_FOLDER:
+        folder = folder.parent
+    return folder.parent if folder.name == DEFAULT_FOLDER else folder
+
+
+def _n_shared_parts(paths: Sequence[Path]) -> int:
+    """How many parts at the start are the same in all these paths."""
+    n_shared = 0
+    for parts in zip(*(path.parts for path in paths), strict=False):
+        if len(set(parts)) > 1:
+            break
+        n_shared += 1
+    return n_shared
 
 
 def _read(name: str, folder: Path) -> Learner:
     try:
-        learner_folder(folder)
-        found = [path for part in (folder, *editions_in(folder)) for path in notebooks_in(part)]
-        if not found:
+        learner_folder(folder)  # which refuses a file, and the course's originals
+        editions = [folder, *editions_in(folder)]
+        notebooks = [path for edition in editions for path in notebooks_in(edition)]
+        if not notebooks:
             raise refusal("There is no notebook in {folder}.", folder=folder)
-        record = read_record(folder, found)
+        record = read_record(folder, notebooks)
     except FileNotFoundError:
         cause = _("There is no folder {folder}.", folder=folder)
     except (OSError, ValueError, RuntimeError) as error:  # the last is a link to itself
@@ -110,20 +136,15 @@ def _absolute(folder: Path) -> Path:
 
 def find_learners(folders: Sequence[Path]) -> list[Learner]:
     """The learners in these folders, each of which may be one learner's or a whole class's."""
-    rows: dict[str, tuple[Path, Path]] = {}
+    places: dict[str, _Place] = {}  # by real path, so that no folder counts twice
     for folder in folders:
-        for named, work in _rows(_absolute(folder)):
-            rows.setdefault(os.path.realpath(work), (named, work))
-    names = _names([named for named, work in rows.values()])
-    return [_read(name, work) for name, (named, work) in zip(names, rows.values(), strict=True)]
+        for place in _places(_absolute(folder)):
+            places.setdefault(os.path.realpath(place.work), place)
+    names = _names([place.named_after for place in places.values()])
+    return [_read(name, place.work) for name, place in zip(names, places.values(), strict=True)]
 
 
 def common_language(folders: Sequence[Path]) -> str:
     """The language of all the lessons in these folders, or English if they have several."""
-    found = set()
-    for folder in folders:
-        for work in _work_in(_absolute(folder)):
-            found.add(edition_of(work))
-            if ENGLISH in found:
-                return ENGLISH
-    return only(found)
+    work_folders = [work for folder in folders for work in _work_in(_absolute(folder))]
+    return sole_language(edition_of(work) for work in work_folders)

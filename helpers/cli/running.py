@@ -10,17 +10,20 @@ from helpers.cli import commands
 from helpers.cli.argparse_words import translated_argparse
 from helpers.cli.arguments import asked_language, parser_for
 from helpers.cli.interrupts import interrupted_line
+from helpers.cli.saved_notebooks import forget_summaries
 from helpers.cli.streams import protect_streams
 
 
 def run(arguments: Sequence[str] | None) -> None:
     """Run the command that these arguments name, or else that of the command line."""
     output = protect_streams()
-    asked, others = asked_language(arguments)
+    forget_summaries()
+    asked, other_arguments = asked_language(arguments)
+    # Until the arguments are parsed, we do not know which folder they name.
     with _plain_failures():
         language = asked or commands.usual_language()
     with words_in(language), _plain_failures(), translated_argparse():
-        options = parser_for(others).parse_args(others)
+        options = parser_for(other_arguments).parse_args(other_arguments)
     with _plain_failures():
         language = asked or commands.folder_language(options)
     with words_in(language), _plain_failures(), options_as_flags():
@@ -36,6 +39,7 @@ def run(arguments: Sequence[str] | None) -> None:
 
 @contextmanager
 def _plain_failures() -> Iterator[None]:
+    """Within this block, any error ends the command with one line and status 1."""
     try:
         yield
     except (OSError, ValueError) as error:

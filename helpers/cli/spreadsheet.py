@@ -26,6 +26,7 @@ _CONVERTED = re.compile(
 
 
 def _protected(cell: Cell) -> Cell:
+    """The cell, with an apostrophe in front if a spreadsheet would not keep it as text."""
     return f"'{cell}" if isinstance(cell, str) and _CONVERTED.match(cell) else cell
 
 
@@ -39,12 +40,12 @@ def write_csv(path: Path, rows: Iterable[Sequence[Cell]]) -> list[Path]:
             "{option.csv} needs the name of a file that ends in .csv, not {path}.", path=path
         )
     text = io.StringIO()
+    delimiter = ";" if has_decimal_comma() else ","
     # The quotes keep a name whole where a spreadsheet also splits at semicolons.
-    writer = csv.writer(
-        text, delimiter=";" if has_decimal_comma() else ",", quoting=csv.QUOTE_NONNUMERIC
-    )
-    writer.writerows(map(_protected, row) for row in rows)
-    data = text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+    writer = csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
+    for row in rows:
+        writer.writerow([_protected(cell) for cell in row])
+    data = text.getvalue().encode("utf-8-sig")  # without a byte-order mark, Excel garbles accents
     if path.is_file() and path.read_bytes() == data:
         return []
     with staged(path, data) as part:

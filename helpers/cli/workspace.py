@@ -17,7 +17,7 @@ DEFAULT_FOLDER = "my-course"
 
 def default_folder() -> Path:
     """The current folder if it holds lessons, in any language, or else my-course."""
-    inside = any(map(holds_lessons, [Path(), *editions_in(Path())]))
+    inside = any(holds_lessons(folder) for folder in [Path(), *editions_in(Path())])
     return Path("." if inside else DEFAULT_FOLDER)
 
 
@@ -41,13 +41,15 @@ def learner_folder(chosen: Path | None) -> Path:
 def lesson_folder(chosen: Path | None) -> Path:
     """Where the learner's lessons in the reader's language go. No folder gets two editions."""
     folder = learner_folder(chosen)
-    if (held := edition_of(folder)) == language_code():
+    held = edition_of(folder)
+    if held == language_code():
         return folder
     if held in (None, ENGLISH):
         folder = edition_folder(folder)
     elif named_edition(folder) and holds_lessons(folder.parent):
         folder = edition_folder(folder.parent)
-    if (held := edition_of(folder)) not in (None, language_code()):
+    held = edition_of(folder)
+    if held not in (None, language_code()):
         raise refusal(
             "{folder} is for the lessons in the language {held!r}. Name another folder for those "
             "in {wanted!r}.",
@@ -58,11 +60,16 @@ def lesson_folder(chosen: Path | None) -> Path:
     return learner_folder(folder)
 
 
+def _self_tests() -> dict[str, Path]:
+    """The original of each form of the self-test, in the reader's language."""
+    return {form: edition_folder() / path.name for form, path in SELF_TESTS.items()}
+
+
 def course_files() -> list[Path]:
     """The originals of what a learner gets, in the reader's language."""
-    lessons = (lesson.path for lesson in LESSONS.values())
-    tests = (edition_folder() / path.name for path in SELF_TESTS.values())
-    return [*lessons, *tests, *sorted(edition_folder().glob("*.md"))]
+    lessons = [lesson.path for lesson in LESSONS.values()]
+    pages = sorted(edition_folder().glob("*.md"))
+    return [*lessons, *_self_tests().values(), *pages]
 
 
 def copy_lessons(folder: Path) -> list[Path]:
@@ -93,10 +100,11 @@ def _find_lesson(typed: str) -> Path:
 
     A self-test goes by its letter.
     """
-    for form, path in SELF_TESTS.items():
-        if Path(typed.strip()).name.lower() in (form.lower(), path.stem, path.name):
-            return edition_folder() / path.name
-    number = Path(typed.strip()).name.partition("_")[0].lower()
+    name = Path(typed.strip()).name.lower()
+    for form, path in _self_tests().items():
+        if name in (form.lower(), path.stem, path.name):
+            return path
+    number = name.partition("_")[0]
     for lesson in LESSONS.values():
         if number and lesson.id.lstrip("0") == number.lstrip("0"):
             return lesson.path
@@ -114,10 +122,10 @@ def reset_lesson(number: str, folder: Path) -> tuple[Path, list[Path]]:
             folder=folder,
             number=number,
         )
-    mine = folder / lesson.name
+    copy = folder / lesson.name
     _trust(lesson)
-    with staged(mine, lesson.read_bytes()) as part:  # first, in case the disk is full
-        return mine, take_place(part, mine)
+    with staged(copy, lesson.read_bytes()) as part:  # first, in case the disk is full
+        return copy, take_place(part, copy)
 
 
 def _trust(original: Path) -> None:
@@ -130,7 +138,7 @@ def _trust(original: Path) -> None:
     try:
         notary = NotebookNotary()
         with closing(notary.store):  # the notary closes it by itself only from nbformat 5.11
-            notary.sign(nbformat.read(original, 4))
+            notary.sign(nbformat.read(original, as_version=4))
     except (OSError, sqlite3.Error) as error:
         raise refusal(
             "{name} was not copied, because Jupyter could not add it to its list of trusted "

@@ -8,12 +8,12 @@ from typing import Any
 from helpers._core.checks import listing
 from helpers._core.language import Translate, language_code, refusal, words_of, wrong_type
 from helpers.checking.exercise import Exercise
-from helpers.checking.quizzes import Question, Quiz, Right
+from helpers.checking.quizzes import Quiz, reworded_questions
 from helpers.checking.tasks.task import Task
 from helpers.checking.tasks.work import Work
 from helpers.lessons import LESSONS
 
-__all__ = ["Exercise", "Right", "Task", "Work", "exercise", "exercises_of", "quiz"]
+__all__ = ["Exercise", "Task", "Work", "exercise", "exercises_of", "quiz"]
 
 
 def _module(lesson: str) -> ModuleType:
@@ -21,7 +21,7 @@ def _module(lesson: str) -> ModuleType:
         raise refusal(
             "No lesson {lesson!r}: the lessons are {lessons}.",
             lesson=lesson,
-            lessons=listing(LESSONS, 99),
+            lessons=listing(LESSONS, most=len(LESSONS)),
         )
     return importlib.import_module(f"{__name__}.lesson_{lesson}")
 
@@ -33,18 +33,18 @@ def exercises_of(lesson: str) -> list[Exercise]:
 
 @cache
 def _kept(lesson: str, language: str) -> list[Exercise]:
-    """An exercise remembers the hints that it has given."""
+    """One set of exercises for each language, so that each remembers the hints it has given."""
     return reworded_exercises(lesson, words_of(f"lessons/{lesson}"))
 
 
-def reworded_exercises(lesson: str, say: Translate) -> list[Exercise]:
-    """A lesson's exercises, in the words that `say` gives."""
-    return [item.reworded(say) for item in _module(lesson).EXERCISES]
+def reworded_exercises(lesson: str, translate: Translate) -> list[Exercise]:
+    """A lesson's exercises, in the language that `translate` gives."""
+    return [item.reworded(translate) for item in _module(lesson).EXERCISES]
 
 
-def reworded_quiz(lesson: str, say: Translate) -> Quiz:
-    """A lesson's quiz, in the words that `say` gives."""
-    return Quiz([Question(*item).reworded(say) for item in _module(lesson).QUIZ.items()])
+def reworded_quiz(lesson: str, translate: Translate) -> Quiz:
+    """A lesson's quiz, in the language that `translate` gives."""
+    return Quiz(reworded_questions(_module(lesson).QUIZ, translate))
 
 
 def exercise(exercise_id: str) -> Any:

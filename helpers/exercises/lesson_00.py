@@ -1,10 +1,13 @@
 """Exercises and quiz of lesson 00, the welcome."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 from numpy.random import Generator
 
-from helpers.checking.cases import CLASSES, Case, Cases, one, some
-from helpers.exercises import Exercise, Right
+from helpers.checking.cases import CLASSES, Case, Cases, pick_one, pick_some
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
 
 
 def bill_after_three_runs() -> int:
@@ -35,9 +38,11 @@ def _classes() -> list[tuple[pd.Series, int | str]]:
 
 
 def _draw_classes(rng: Generator, size: int) -> Case:
-    classes = some(rng, one(rng, [CLASSES, [0, 1, 2, 3]]), 2)
-    y = pd.Series([one(rng, classes) for _ in range(size)], index=rng.permutation(size) + 10)
-    return y, one(rng, classes)
+    spellings: list[Sequence[int | str]] = [CLASSES, [0, 1, 2, 3]]
+    classes = pick_some(rng, pick_one(rng, spellings), fewest=2)
+    labels = [pick_one(rng, classes) for _row in range(size)]
+    y = pd.Series(labels, index=rng.permutation(size) + 10)
+    return y, pick_one(rng, classes)
 
 
 EXERCISES = [

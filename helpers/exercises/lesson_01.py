@@ -6,8 +6,12 @@ import numpy as np
 from numpy.random import Generator
 
 from helpers._core.display import Box
-from helpers.checking.cases import Case, Cases, draw_scored_rows, one
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.cases import Case, Cases, draw_scored_rows, pick_one
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def count_cells(y_true: np.ndarray, y_score: np.ndarray, threshold: float) -> dict[str, int]:
@@ -60,7 +64,7 @@ def empty_at_threshold_zero() -> str:
 
 def _draw_rows_and_threshold(rng: Generator, size: int) -> Case:
     y, scores = draw_scored_rows(rng, size)
-    return y, scores, one(rng, [*scores.tolist(), *(np.arange(5) / 4).tolist()])
+    return y, scores, pick_one(rng, [*scores.tolist(), 0.0, 0.25, 0.5, 0.75, 1.0])
 
 
 def matrix_on_flights() -> Box:
@@ -96,8 +100,8 @@ def _as_matrix(answer: Any) -> Any:
 
 
 def _supports(work: Work, matrix: np.ndarray) -> bool:
-    (_, fp), (fn, tp) = matrix
-    (_, fp_default), (fn_default, _) = _matrix(work, 0.5)
+    _tn, fp, fn, tp = np.ravel(matrix)
+    _tn, fp_default, fn_default, _tp = _matrix(work, threshold=0.5).ravel()
     late = fn + tp
     return 0.4 < tp / late < 0.6 and fn_default / late > 0.75 and fp > 4 * fp_default
 
@@ -106,7 +110,7 @@ EXERCISES = [
     Exercise(
         id="01.1",
         solve=count_cells,
-        reference=lambda y, scores, t: _cells(y, scores >= t),
+        reference=lambda y, scores, threshold: _cells(y, scores >= threshold),
         cases=Cases(_scored_rows, _draw_rows_and_threshold),
         hints=[
             "Start with two arrays of True and False: who is positive, and who is predicted "
@@ -116,25 +120,25 @@ EXERCISES = [
         ],
         mistakes={
             "False positives and false negatives are swapped. The second word is the prediction.": (
-                lambda y, scores, t: _cells(scores >= t, y)
+                lambda y, scores, threshold: _cells(scores >= threshold, y)
             ),
             "A score equal to the threshold counts as positive.": (
-                lambda y, scores, t: _cells(y, scores > t)
+                lambda y, scores, threshold: _cells(y, scores > threshold)
             ),
             "The classes are swapped: 1 is the positive class.": (
-                lambda y, scores, t: _cells(1 - y, scores < t)
+                lambda y, scores, threshold: _cells(1 - y, scores < threshold)
             ),
             "It is the high scores that are predicted positive.": (
-                lambda y, scores, t: _cells(y, scores < t)
+                lambda y, scores, threshold: _cells(y, scores < threshold)
             ),
             "You always cut at 0.3. Use the `threshold` argument.": (
-                lambda y, scores, t: _cells(y, scores >= 0.3)
+                lambda y, scores, threshold: _cells(y, scores >= 0.3)
             ),
             "You always cut at 0.5. Use the `threshold` argument.": (
-                lambda y, scores, t: _cells(y, scores >= 0.5)
+                lambda y, scores, threshold: _cells(y, scores >= 0.5)
             ),
             "The counts are right. Return them in a dictionary, under their names.": (
-                lambda y, scores, t: list(_cells(y, scores >= t).values())
+                lambda y, scores, threshold: list(_cells(y, scores >= threshold).values())
             ),
         },
         takeaway="Each row falls in exactly one cell, so the four counts add up to all the rows.",

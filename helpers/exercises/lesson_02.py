@@ -7,7 +7,11 @@ from helpers import threshold_table
 from helpers._core.display import Box
 from helpers._core.language import _
 from helpers.checking.cases import Cases, draw_matrix, draw_scored_rows
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def accuracy_from_matrix(matrix: np.ndarray) -> float:
@@ -50,6 +54,7 @@ def _scored_rows() -> list[tuple[np.ndarray, np.ndarray]]:
 
 
 def _best(y: np.ndarray, scores: np.ndarray, column: str, rows: slice = slice(None)) -> float:
+    """A column's value at the first of these rows of the table that has the best accuracy."""
     table = threshold_table(y, scores).iloc[rows]
     return table.loc[table["accuracy"].idxmax(), column]
 
@@ -89,29 +94,36 @@ def accuracy_on_flights() -> Box:
     )
 
 
-def _accuracy(work: Work, rows: pd.DataFrame, threshold: float | None = None) -> float:
-    cut = work.more["threshold"] if threshold is None else threshold
-    return float(np.mean((work.scores(rows) >= cut) == work.y(rows)))
+def _accuracy(work: Work, rows: pd.DataFrame) -> float:
+    """The accuracy on these rows, at the learner's threshold."""
+    flagged = work.scores(rows) >= work.extras["threshold"]
+    return float(np.mean(flagged == work.y(rows)))
 
 
-def _top(work: Work, rows: pd.DataFrame, column: str = "accuracy") -> float:
+def _best_on(work: Work, rows: pd.DataFrame, column: str = "accuracy") -> float:
     return _best(work.y(rows).to_numpy(), work.scores(rows), column)
 
 
 def _poor_choice(work: Work) -> str | None:
-    valid, test = work.more["valid"], work.test
-    shortfall = _top(work, valid) - _accuracy(work, valid)
-    if shortfall > 0 and work.more["threshold"] == _top(work, test, "threshold"):
+    valid = work.extras["valid"]
+    threshold = work.extras["threshold"]
+    shortfall = _best_on(work, valid) - _accuracy(work, valid)
+    if shortfall > 0 and threshold == _best_on(work, work.test, "threshold"):
         return _(
             "That threshold is the best one on the test rows. Choose it on the validation rows."
         )
-    if shortfall > 0 and work.more["threshold"] == _top(work, work.train, "threshold"):
+    if shortfall > 0 and threshold == _best_on(work, work.train, "threshold"):
         return _(
             "That threshold is the best one on the training rows. Choose it on the validation rows."
         )
     if shortfall > 0.005:  # a grid of thresholds comes this near
         return _("Another threshold is clearly more accurate on your validation rows.")
     return None
+
+
+def _barely_beats_the_baseline(work: Work, accuracy: float) -> bool:
+    baseline = 1 - work.y(work.test).mean()
+    return 0.76 < accuracy < 0.8 and 0.74 < baseline < 0.77 and 0 < accuracy - baseline < 0.05
 
 
 EXERCISES = [
@@ -126,12 +138,12 @@ EXERCISES = [
         ],
         mistakes={
             "That is the number of correct predictions. Accuracy is a share.": np.trace,
-            "That is the share of errors.": lambda m: 1 - np.trace(m) / m.sum(),
+            "That is the share of errors.": lambda matrix: 1 - np.trace(matrix) / matrix.sum(),
             "That is a percentage. Return a share, between 0 and 1.": (
-                lambda m: 100 * np.trace(m) / m.sum()
+                lambda matrix: 100 * np.trace(matrix) / matrix.sum()
             ),
             "This works for two classes, but leaves out the third and the fourth.": (
-                lambda m: (m[0, 0] + m[1, 1]) / m.sum()
+                lambda matrix: (matrix[0, 0] + matrix[1, 1]) / matrix.sum()
             ),
         },
         takeaway="With any number of classes, the correct predictions lie on the diagonal.",
@@ -191,7 +203,7 @@ EXERCISES = [
         ],
         mistakes={
             "That is the accuracy on the validation rows, which chose the threshold. Report it on "
-            "the test rows.": lambda work: _accuracy(work, work.more["valid"]),
+            "the test rows.": lambda work: _accuracy(work, work.extras["valid"]),
             "That is the share of errors.": lambda work: 1 - _accuracy(work, work.test),
             "That is the accuracy of always answering 'on time'. Keep it for your conclusion, and "
             "give the model's.": lambda work: 1 - work.y(work.test).mean(),
@@ -199,11 +211,7 @@ EXERCISES = [
         takeaway="Our model is right for a little under 80% of new flights. But about 75% of "
         "flights are on time, so it gains under five points over always answering 'on time'. The "
         "accuracy alone makes it sound much more useful than it is.",
-        supports=lambda work, accuracy: (
-            0.76 < accuracy < 0.8
-            and 0.74 < (on_time := 1 - work.y(work.test).mean()) < 0.77
-            and 0 < accuracy - on_time < 0.05
-        ),
+        supports=_barely_beats_the_baseline,
     ),
 ]
 

@@ -7,7 +7,11 @@ import numpy as np
 from helpers import threshold_table
 from helpers._core.display import Box
 from helpers.checking.cases import Cases, draw_scored_rows
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def optimal_interval(y_true: np.ndarray, y_score: np.ndarray) -> tuple[float, float]:
@@ -28,7 +32,7 @@ def _scored_rows() -> list[tuple[np.ndarray, np.ndarray]]:
 def _from_table(y: np.ndarray, scores: np.ndarray) -> tuple[float, float]:
     table = threshold_table(y, scores)
     flawless = np.flatnonzero(table["accuracy"] == 1)
-    if not len(flawless):
+    if len(flawless) == 0:
         return np.nan, np.nan
     return table["threshold"][flawless[0] - 1], table["threshold"][flawless[0]]
 
@@ -77,19 +81,27 @@ def references_on_flights() -> Box:
     return exercise("03.4").check(accuracies, model=model, train=X_train, test=X_test)
 
 
-def _rates(work: Work) -> tuple[float, float]:
-    return work.y(work.test).mean(), float(np.mean(work.scores(work.test) >= 0.5))
+def _prevalence(work: Work) -> float:
+    return work.y(work.test).mean()
+
+
+def _share_flagged(work: Work) -> float:
+    return float(np.mean(work.scores(work.test) >= 0.5))
 
 
 def _accuracies(
     work: Work, chance_flags: float | None = None, perfect_flags: float | None = None
 ) -> list[float]:
     """In rising order. A reference flags as many flights as the model, unless a share is given."""
-    p, q = _rates(work)
-    at_random = q if chance_flags is None else chance_flags
-    chance = p * at_random + (1 - p) * (1 - at_random)
+    if chance_flags is None:
+        chance_flags = _share_flagged(work)
+    if perfect_flags is None:
+        perfect_flags = _share_flagged(work)
+    p = _prevalence(work)
+    chance = p * chance_flags + (1 - p) * (1 - chance_flags)
     ours = np.mean((work.scores(work.test) >= 0.5) == work.y(work.test))
-    return sorted([chance, ours, 1 - abs(p - (q if perfect_flags is None else perfect_flags))])
+    perfect = 1 - abs(p - perfect_flags)
+    return sorted([chance, ours, perfect])
 
 
 def _in_rising_order(answer: Any) -> Any:
@@ -97,14 +109,15 @@ def _in_rising_order(answer: Any) -> Any:
 
 
 def _supports(work: Work, accuracies: list[float]) -> bool:
-    (p, q), (chance, ours, perfect) = _rates(work), accuracies
-    way = (ours - chance) / (perfect - chance)
+    chance, ours, perfect = accuracies
+    prevalence = _prevalence(work)
+    share_of_the_way = (ours - chance) / (perfect - chance)
     return (
-        q < 0.1
-        and 0.24 < p < 0.26
+        _share_flagged(work) < 0.1
+        and 0.24 < prevalence < 0.26
         and 0.83 < perfect < 0.87
-        and 0.4 < way < 0.65
-        and 0 < ours - (1 - p) < 0.05
+        and 0.4 < share_of_the_way < 0.65
+        and 0 < ours - (1 - prevalence) < 0.05
     )
 
 
@@ -189,10 +202,10 @@ EXERCISES = [
             "Your uninformative model flags half of the flights. Here q is the share that your "
             "model flags, not the threshold.": lambda work: _accuracies(work, chance_flags=0.5),
             "The perfect model cannot reach 100% with this number of flags. How many late flights "
-            "must it miss?": lambda work: _accuracies(work, perfect_flags=_rates(work)[0]),
+            "must it miss?": lambda work: _accuracies(work, perfect_flags=_prevalence(work)),
             "Those are the majority baseline and 100%. Give both references as many flags as your "
             "model, and use the two formulas with p and q.": (
-                lambda work: _accuracies(work, chance_flags=0, perfect_flags=_rates(work)[0])
+                lambda work: _accuracies(work, chance_flags=0, perfect_flags=_prevalence(work))
             ),
         },
         takeaway="About a quarter of flights are late, but at 0.5 our model flags under a tenth. "

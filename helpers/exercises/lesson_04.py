@@ -3,10 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from helpers import load_flights
 from helpers._core.display import Box
 from helpers.checking.cases import Cases, draw_cells, draw_matrix
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work, flight_features
+from helpers.exercises import exercise
 
 
 def class_recalls(matrix: np.ndarray) -> np.ndarray:
@@ -94,8 +97,9 @@ def morning_and_rest_on_flights() -> Box:
 
 def _by_time(work: Work) -> pd.DataFrame:
     """A row of metrics for the morning, then one for the rest of the day."""
-    morning = (load_flights()[0].loc[work.test.index, "hour"] < 12).to_numpy()
-    late, flagged = work.y(work.test).to_numpy() == 1, work.scores(work.test) >= 0.5
+    morning = (flight_features().loc[work.test.index, "hour"] < 12).to_numpy()
+    late = work.y(work.test).to_numpy() == 1
+    flagged = work.scores(work.test) >= 0.5
     right = late == flagged
     rows = pd.DataFrame(
         {
@@ -110,7 +114,7 @@ def _by_time(work: Work) -> pd.DataFrame:
 
 
 def _supports(work: Work, balanced: list[float]) -> bool:
-    morning, rest = (row for _, row in _by_time(work).iterrows())
+    morning, rest = _by_time(work).to_dict("records")
     return (
         morning["accuracy"] > rest["accuracy"] + 0.1
         and 0.4 < morning["prevalence"] / rest["prevalence"] < 0.6
@@ -131,13 +135,13 @@ EXERCISES = [
         ],
         mistakes={
             "You divide by the predictions of each class. Divide by its actual members.": (
-                lambda m: np.diag(m) / m.sum(axis=0)
+                lambda matrix: np.diag(matrix) / matrix.sum(axis=0)
             ),
             "You divide by the grand total. Each class has a total of its own.": (
-                lambda m: np.diag(m) / m.sum()
+                lambda matrix: np.diag(matrix) / matrix.sum()
             ),
             "That is the mean of the recalls. Return one recall per class.": (
-                lambda m: class_recalls(m).mean()
+                lambda matrix: class_recalls(matrix).mean()
             ),
         },
         takeaway="A recall looks at one row only, so the sizes of other classes cannot move it.",

@@ -7,7 +7,11 @@ from helpers import threshold_table
 from helpers._core.display import Box
 from helpers._core.language import _
 from helpers.checking.cases import Cases, draw_scored_rows
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def spam_filter_metrics() -> list[float]:
@@ -61,7 +65,7 @@ def _library_average_precision(y: np.ndarray, scores: np.ndarray) -> float:
 def _by_trapezoids(y: np.ndarray, scores: np.ndarray) -> float:
     from sklearn.metrics import auc, precision_recall_curve
 
-    precisions, recalls = precision_recall_curve(y, scores)[:2]
+    precisions, recalls, _thresholds = precision_recall_curve(y, scores)
     return auc(recalls, precisions)
 
 
@@ -98,12 +102,15 @@ def promise_on_flights() -> Box:
     )
 
 
-def _pair(
+def _precision_and_recall(
     work: Work, rows: pd.DataFrame, threshold: float | None = None, pos_label: int = 1
 ) -> list[float]:
     """Precision and recall, at the learner's threshold unless another is given."""
-    flagged = work.scores(rows) >= (work.more["threshold"] if threshold is None else threshold)
-    actual, predicted = work.y(rows).to_numpy() == pos_label, flagged == pos_label
+    if threshold is None:
+        threshold = work.extras["threshold"]
+    flagged = work.scores(rows) >= threshold
+    actual = work.y(rows).to_numpy() == pos_label
+    predicted = flagged if pos_label == 1 else ~flagged
     return [actual[predicted].mean(), predicted[actual].mean()]
 
 
@@ -113,7 +120,8 @@ def _highest_threshold(work: Work, rows: pd.DataFrame) -> float:
 
 
 def _poor_choice(work: Work) -> str | None:
-    valid, threshold = work.more["valid"], work.more["threshold"]
+    valid = work.extras["valid"]
+    threshold = work.extras["threshold"]
     best = _highest_threshold(work, valid)
     if threshold != best and threshold == _highest_threshold(work, work.test):
         return _("That threshold was chosen on the test rows. Choose it on the validation rows.")
@@ -121,12 +129,23 @@ def _poor_choice(work: Work) -> str | None:
         return _(
             "That threshold was chosen on the training rows. Choose it on the validation rows."
         )
-    recall = _pair(work, valid)[1]
+    _precision, recall = _precision_and_recall(work, valid)
     if recall < 0.795:  # a rounded threshold comes this near
         return _("At that threshold, recall is under 80% on your validation rows. Lower it.")
-    if recall > _pair(work, valid, best)[1] + 0.04:  # and a grid of thresholds this near
+    _precision, recall_at_best = _precision_and_recall(work, valid, best)
+    if recall > recall_at_best + 0.04:  # and a grid of thresholds this near
         return _("A clearly higher threshold still gives 80% of recall on your validation rows.")
     return None
+
+
+def _most_flights_are_flagged(work: Work, answer: list[float]) -> bool:
+    precision, recall = answer
+    return (
+        0.3 < precision < 0.37
+        and 0.76 < recall < 0.84
+        and 0.55 < np.mean(work.scores(work.test) >= work.extras["threshold"]) < 0.65
+        and 0.23 < work.y(work.test).mean() < 0.27
+    )
 
 
 EXERCISES = [
@@ -223,7 +242,7 @@ EXERCISES = [
         solve=promise_on_flights,
         also_needs=["threshold", "valid"],
         fault=_poor_choice,
-        reference=lambda work: _pair(work, work.test),
+        reference=lambda work: _precision_and_recall(work, work.test),
         names=["pr[eé]c", "recall|rappel"],
         tolerance=0.0051,
         hints=[
@@ -236,26 +255,21 @@ EXERCISES = [
         ],
         mistakes={
             "Precision and recall are swapped. Give precision first, and in scikit-learn give the "
-            "actual labels first.": lambda work: _pair(work, work.test)[::-1],
+            "actual labels first.": lambda work: _precision_and_recall(work, work.test)[::-1],
             "Those are the results at 0.5, the threshold of `predict`. Use your own.": (
-                lambda work: _pair(work, work.test, 0.5)
+                lambda work: _precision_and_recall(work, work.test, 0.5)
             ),
             "That is the line of the flights that are on time. Read the line of class 1.": (
-                lambda work: _pair(work, work.test, pos_label=0)
+                lambda work: _precision_and_recall(work, work.test, pos_label=0)
             ),
             "Those are the results on the validation rows, which chose the threshold. Report on "
-            "the test rows.": lambda work: _pair(work, work.more["valid"]),
+            "the test rows.": lambda work: _precision_and_recall(work, work.extras["valid"]),
         },
         takeaway="Our model does find about 80% of the late flights, but only by giving a warning "
         "for about six flights in ten. About one warning in three is right, and warnings given at "
         "random would be right about one time in four. Passengers may learn to ignore them, so we "
         "would promise a lower recall.",
-        supports=lambda work, pair: (
-            0.3 < pair[0] < 0.37
-            and 0.76 < pair[1] < 0.84
-            and 0.55 < np.mean(work.scores(work.test) >= work.more["threshold"]) < 0.65
-            and 0.23 < work.y(work.test).mean() < 0.27
-        ),
+        supports=_most_flights_are_flagged,
     ),
 ]
 

@@ -4,10 +4,15 @@ from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from helpers._core.display import Box
-from helpers.checking.cases import Case, Cases, draw_scored_rows, one
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.cases import Case, Cases, draw_scored_rows, pick_one
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def auc_by_hand() -> float:
@@ -64,7 +69,8 @@ def leavers_reached() -> float:
 
 def _draw_labelled_rows(rng: Generator, size: int) -> Case:
     y, scores = draw_scored_rows(rng, size)
-    names = rng.permutation(one(rng, [["stay", "churn"], ["no", "yes"], [0, 1], [1, 2]]))
+    spellings: list[ArrayLike] = [["stay", "churn"], ["no", "yes"], [0, 1], [1, 2]]
+    names = rng.permutation(pick_one(rng, spellings))
     return names[y], scores, names[1].item()
 
 
@@ -89,34 +95,46 @@ def ranking_on_flights() -> Box:
     return exercise("06.5").check([auc, gain], model=model, train=X_train, test=X_test)
 
 
+_SHARE_HELPED = 0.1
+
+
 def _auc_and_gain(work: Work, *, highest: bool = True, divide_by: float = 1) -> list[float]:
-    late, scores = work.y(work.test).to_numpy(), work.scores(work.test)
-    helped = np.argsort(-scores if highest else scores, kind="stable")[: round(0.1 * len(late))]
+    late = work.y(work.test).to_numpy()
+    scores = work.scores(work.test)
+    order = np.argsort(-scores if highest else scores, kind="stable")
+    helped = order[: round(_SHARE_HELPED * len(late))]
     return [work.auc(work.test), late[helped].sum() / late.sum() / divide_by]
 
 
 def _luck_of_ties(work: Work) -> list[float]:
     """Where many flights have the same score, any of them may fill the last places of the tenth."""
-    late, scores = work.y(work.test).to_numpy(), work.scores(work.test)
-    rng, in_time = np.random.default_rng(0), np.arange(len(late))
-    orders = [in_time, in_time[::-1], *(rng.permutation(in_time) for _ in range(20))]
-    tenths = (np.lexsort((order, -scores))[: round(0.1 * len(late))] for order in orders)
-    gains = np.array([late[tenth].sum() / late.sum() for tenth in tenths])
-    return [0, np.sqrt(np.mean((gains - gains[0]) ** 2))]
+    late = work.y(work.test).to_numpy()
+    scores = work.scores(work.test)
+    rng = np.random.default_rng(0)
+    in_time = np.arange(len(late))
+    tie_breaks = [in_time, in_time[::-1], *(rng.permutation(in_time) for _repeat in range(20))]
+    gains = []
+    for tie_break in tie_breaks:
+        helped = np.lexsort((tie_break, -scores))[: round(_SHARE_HELPED * len(late))]
+        gains.append(late[helped].sum() / late.sum())
+    luck_of_gain = np.sqrt(np.mean((np.array(gains) - gains[0]) ** 2))
+    return [0, luck_of_gain]  # ties do not move the AUC
 
 
 def _from_labels(work: Work) -> list[float]:
     area = _library_auc(work.y(work.test).to_numpy(), work.scores(work.test) >= 0.5, 1)
-    return [area, _auc_and_gain(work)[1]]
+    _auc, gain = _auc_and_gain(work)
+    return [area, gain]
 
 
 def _supports(work: Work, answer: list[float]) -> bool:
-    (auc, gain), late = answer, work.y(work.test)
+    auc, gain = answer
+    late = work.y(work.test)
     by_hour = _library_auc(late.to_numpy(), work.test["hour"].to_numpy(), 1)
     return (
         0.7 < auc < 0.745
         and 0.23 < gain < 0.28
-        and 0.39 < 0.1 / late.mean() < 0.42
+        and 0.39 < _SHARE_HELPED / late.mean() < 0.42
         and 0.61 < by_hour < 0.655
         and by_hour - 0.5 > (auc - 0.5) / 2
     )
@@ -219,10 +237,10 @@ EXERCISES = [
         mistakes={
             "Your AUC comes from predicted labels. Give `roc_auc_score` the scores.": _from_labels,
             "Your second number is the lift. Give the gain, which is a share of the late "
-            "flights.": lambda work: _auc_and_gain(work, divide_by=0.1),
+            "flights.": lambda work: _auc_and_gain(work, divide_by=_SHARE_HELPED),
             "Your second number is the precision. Divide by all the late flights, not by the "
             "flights that get help.": (
-                lambda work: _auc_and_gain(work, divide_by=0.1 / work.y(work.test).mean())
+                lambda work: _auc_and_gain(work, divide_by=_SHARE_HELPED / work.y(work.test).mean())
             ),
             "You help the flights with the lowest scores. `np.argsort` puts the smallest first.": (
                 lambda work: _auc_and_gain(work, highest=False)

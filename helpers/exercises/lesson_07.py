@@ -9,10 +9,22 @@ from numpy.random import Generator
 
 from helpers._core.display import Box
 from helpers._core.language import _
-from helpers.checking.cases import CLASSES, Case, Cases, draw_scores, draw_shares, one, some
+from helpers.checking.cases import (
+    CLASSES,
+    Case,
+    Cases,
+    draw_scores,
+    draw_shares,
+    pick_one,
+    pick_some,
+)
 from helpers.checking.comparing import same
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
 from helpers.checking.tasks.answers import is_exactly
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def rows_per_point(y_score: np.ndarray, n_bins: int) -> np.ndarray:
@@ -66,7 +78,7 @@ def _library_log_loss(y_true: list[str], proba: pd.DataFrame) -> float:
 
 def _draw_scores_and_bins(rng: Generator, size: int) -> Case | None:
     """A score lies on an inner edge only where floats hold the edges exactly."""
-    n_bins = one(rng, [2, 3, 4, 5, 7, 8, 10, 20])
+    n_bins = pick_one(rng, [2, 3, 4, 5, 7, 8, 10, 20])
     if n_bins in (2, 4, 8) and rng.random() < 0.5:
         return rng.integers(17, size=size) / 16, n_bins
     scores = draw_scores(rng, size)
@@ -80,9 +92,9 @@ def _counted_one_by_one(y_score: np.ndarray, n_bins: int) -> list[int]:
 
 
 def _draw_labels_and_probabilities(rng: Generator, size: int) -> Case:
-    classes = some(rng, CLASSES, 2)
+    classes = pick_some(rng, CLASSES, fewest=2)
     proba = pd.DataFrame(draw_shares(rng, size, len(classes)), columns=classes)
-    return [one(rng, classes) for _row in range(size)], proba
+    return [pick_one(rng, classes) for _row in range(size)], proba
 
 
 def log_loss_of_clear_answers() -> str:
@@ -132,12 +144,14 @@ def _flight_log_loss(work: Work) -> float:
 
 
 def _wrong_baseline(work: Work) -> str | None:
-    rates = [work.y(rows).mean() for rows in (work.train, work.test)]
-    given, right = work.more["baseline"], [_brier(work, rate) for rate in rates]
-    if any(is_exactly(given, brier, 0.0006) for brier in right):
+    given = work.extras["baseline"]
+    train_rate = work.y(work.train).mean()
+    test_rate = work.y(work.test).mean()
+    right = [_brier(work, train_rate), _brier(work, test_rate)]
+    if any(is_exactly(given, brier, Task.tolerance) for brier in right):
         return None
-    on_training_rows = is_exactly(given, rates[0] * (1 - rates[0]), 0.0006)
-    if not on_training_rows and any(same(given, brier, 0.0006) for brier in right):
+    on_training_rows = is_exactly(given, train_rate * (1 - train_rate), Task.tolerance)
+    if not on_training_rows and any(same(given, brier, Task.tolerance) for brier in right):
         return None
     return _(
         "`baseline` should be the Brier score that you get on the test set when every flight has "
@@ -154,7 +168,7 @@ def _calibrated_but_modest(work: Work, brier: float) -> bool:
     return bool(
         gap < 0.03
         and 0.15 < brier < 0.17
-        and 0.175 < work.more["baseline"] < 0.195
+        and 0.175 < work.extras["baseline"] < 0.195
         and np.mean((scores > 0.1) & (scores < 0.4)) > 0.6
     )
 
@@ -244,8 +258,8 @@ EXERCISES = [
         ],
         mistakes={
             "You gave the metric the predicted labels. It needs the scores, "
-            "from `predict_proba`.": lambda work: _brier(
-                work, 1.0 * (work.scores(work.test) >= 0.5)
+            "from `predict_proba`.": (
+                lambda work: _brier(work, (work.scores(work.test) >= 0.5).astype(float))
             ),
             "You used the probability of being on time. Take column 1 "
             "of `predict_proba`.": lambda work: _brier(work, 1 - work.scores(work.test)),

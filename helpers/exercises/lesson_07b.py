@@ -6,8 +6,12 @@ import pandas as pd
 from helpers._core.adapter import Adapter
 from helpers._core.display import Box
 from helpers._core.language import _
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
 from helpers.checking.tasks.refitting import fitted_again
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def isotonic_by_hand() -> list[float]:
@@ -66,11 +70,13 @@ def recalibration_on_flights() -> Box:
 
 
 def _before_and_after(work: Work, rows: pd.DataFrame) -> list[np.ndarray]:
-    return [work.of("balanced").scores(rows), work.scores(rows)]
+    return [work.with_model("balanced").scores(rows), work.scores(rows)]
 
 
 def _briers(work: Work, rows: pd.DataFrame, *, labels: bool = False) -> list[float]:
-    forecasts = [s >= 0.5 if labels else s for s in _before_and_after(work, rows)]
+    forecasts = _before_and_after(work, rows)
+    if labels:
+        forecasts = [scores >= 0.5 for scores in forecasts]
     return [float(np.mean((forecast - work.y(rows)) ** 2)) for forecast in forecasts]
 
 
@@ -85,9 +91,9 @@ def _translation_comes_from(work: Work, rows: pd.DataFrame) -> bool:
 
 
 def _poor_repair(work: Work) -> str | None:
-    before, after = (
-        s.mean() - work.y(work.train).mean() for s in _before_and_after(work, work.train)
-    )
+    before, after = _before_and_after(work, work.train)
+    shift_before = before.mean() - work.y(work.train).mean()
+    shift_after = after.mean() - work.y(work.train).mean()
     if _translation_comes_from(work, work.test):
         return _(
             "You recalibrated on the test rows, which must judge the result. Use the validation "
@@ -98,17 +104,19 @@ def _poor_repair(work: Work) -> str | None:
             "You recalibrated on the training rows, which the model has already seen. Use the "
             "validation rows."
         )
-    if after > 0.1:
+    if shift_after > 0.1:
         return _("The scores of `model` are still far too high. Give it the recalibrated model.")
-    if np.allclose(work.scores(work.test), work.of("balanced").scores(work.test)):
+    if np.allclose(work.scores(work.test), work.with_model("balanced").scores(work.test)):
         return _("`model` gives the same scores as `balanced`. Give it the recalibrated model.")
     # Deep trees fit their training rows whatever the weights, and so are not shifted.
-    if before < 0.02 and not getattr(Adapter(work.more["balanced"]).final, "class_weight", None):
+    class_weight = getattr(Adapter(work.extras["balanced"]).final, "class_weight", None)
+    if shift_before < 0.02 and not class_weight:
         return _("The scores of `balanced` are not shifted. Was it fitted with balanced classes?")
     return None
 
 
 def _repair_beats_the_constant(work: Work, briers: list[float]) -> bool:
+    brier_before, brier_after = briers
     late = work.y(work.test)
     before, after = _before_and_after(work, work.test)
     constant = np.mean((work.y(work.train).mean() - late) ** 2)
@@ -116,8 +124,8 @@ def _repair_beats_the_constant(work: Work, briers: list[float]) -> bool:
         0.42 < before.mean() < 0.48
         and 0.23 < late.mean() < 0.27
         and abs(after.mean() - late.mean()) < 0.02
-        and briers[0] > constant > briers[1]
-        and abs(work.auc(work.test) - work.of("balanced").auc(work.test)) < 0.005
+        and brier_before > constant > brier_after
+        and abs(work.auc(work.test) - work.with_model("balanced").auc(work.test)) < 0.005
     )
 
 
@@ -132,11 +140,9 @@ EXERCISES = [
         ],
         mistakes={
             "Those are the shares before any merging. They must never go down.": [0.1, 0.6, 0.4],
-            "You took the mean of two shares, but one group is larger. Count the customers.": [
-                0.1,
-                0.5,
-                0.5,
-            ],
+            "You took the mean of two shares, but one group is larger. Count the customers.": (
+                [0.1, 0.5, 0.5]
+            ),
             "You sorted the shares. Isotonic regression merges groups instead.": [0.1, 0.4, 0.6],
         },
         takeaway="The merged group has 18 leavers among 40 customers. Its two scores now get the "
@@ -191,11 +197,11 @@ EXERCISES = [
             "`brier_score_loss`.",
         ],
         mistakes={
-            "Give the Brier score before the repair first.": lambda work: _briers(work, work.test)[
-                ::-1
-            ],
+            "Give the Brier score before the repair first.": (
+                lambda work: _briers(work, work.test)[::-1]
+            ),
             "Those are from the validation rows, which fitted the "
-            "translation. Use the test rows.": lambda work: _briers(work, work.more["valid"]),
+            "translation. Use the test rows.": lambda work: _briers(work, work.extras["valid"]),
             "You gave the metric the predicted labels. It needs the scores, "
             "from `predict_proba`.": lambda work: _briers(work, work.test, labels=True),
         },

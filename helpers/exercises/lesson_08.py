@@ -10,7 +10,11 @@ from helpers import threshold_table
 from helpers._core.display import Box
 from helpers._core.language import _
 from helpers.checking.cases import Case, Cases, draw_scores
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def break_even(tp: float, fp: float, fn: float, tn: float) -> float:
@@ -43,7 +47,8 @@ def best_expected_profit(
 
 
 def _campaigns() -> list[tuple[np.ndarray, np.ndarray, float, int]]:
-    scores, values = np.array([0.9, 0.5, 0.3, 0.1, 0.6]), np.array([30, 120, 180, 150, 70])
+    scores = np.array([0.9, 0.5, 0.3, 0.1, 0.6])
+    values = np.array([30, 120, 180, 150, 70])
     return [
         (scores, values, 20, 2),
         (scores, values, 40, 4),
@@ -78,8 +83,11 @@ def _where_the_lines_cross(tp: float, fp: float, fn: float, tn: float) -> float:
 def _draw_campaign(rng: Generator, size: int) -> Case:
     """Some campaigns deal in small sums, so that an offer may be worth less than a dollar."""
     most = 10 ** rng.integers(1, 3)
-    values, cost = rng.integers(1, 4 * most, size=size) / 4, rng.integers(1, 2 * most).item() / 4
-    return draw_scores(rng, size), values, cost, rng.integers(1, size + 3).item()
+    values = rng.integers(1, 4 * most, size=size) / 4
+    cost = rng.integers(1, 2 * most).item() / 4
+    scores = draw_scores(rng, size)
+    n_offers = rng.integers(1, size + 3).item()
+    return scores, values, cost, n_offers
 
 
 def profit_on_flights() -> Box:
@@ -106,39 +114,49 @@ def profit_on_flights() -> Box:
     )
 
 
-def _per_flight(work: Work, threshold: float | None = None, saved: float = 400) -> float:
-    flagged = work.scores(work.test) >= (work.more["threshold"] if threshold is None else threshold)
-    return float(np.mean(flagged * (saved * work.y(work.test) - 100)))
+# In dollars: what extra staff cost for one flight, and what they save if it is late.
+_STAFF_COST = 100
+_SAVED = 400
+_BREAK_EVEN = _STAFF_COST / _SAVED
 
 
-def _best_threshold(work: Work, rows: pd.DataFrame) -> tuple[float, float]:
-    """The threshold that earns most on these flights, and its profit per flight."""
-    table = threshold_table(work.y(rows), work.scores(rows))
-    profits = (300 * table["tp"] - 100 * table["fp"]) / len(rows)
-    return table.loc[profits.idxmax(), "threshold"], profits.max()
+def _per_flight(work: Work, threshold: float | None = None, saved: float = _SAVED) -> float:
+    """The mean profit on the test rows, at the learner's threshold unless another is given."""
+    if threshold is None:
+        threshold = work.extras["threshold"]
+    flagged = work.scores(work.test) >= threshold
+    return float(np.mean(flagged * (saved * work.y(work.test) - _STAFF_COST)))
+
+
+def _profits(work: Work, rows: pd.DataFrame) -> pd.Series:
+    """The profit per flight on these rows, by threshold."""
+    table = threshold_table(work.y(rows), work.scores(rows)).set_index("threshold")
+    return ((_SAVED - _STAFF_COST) * table["tp"] - _STAFF_COST * table["fp"]) / len(rows)
 
 
 def _poor_threshold(work: Work) -> str | None:
     """The formula passes with calibrated scores, and so does a search that comes near the top."""
-    threshold, scores = work.more["threshold"], work.scores(work.test)
-    if threshold == 0.25:
+    threshold = work.extras["threshold"]
+    scores = work.scores(work.test)
+    if threshold == _BREAK_EVEN:
         if abs(scores.mean() - work.y(work.test).mean()) < 0.1:
             return None
         return _(
             "The formula needs calibrated scores, and yours are shifted. Fit without class "
             "weights, or recalibrate."
         )
-    if threshold == 0.2:
+    if threshold == _STAFF_COST / (_SAVED + _STAFF_COST):
         return _(
             "A late flight avoids 400 dollars, but the staff must still be paid. What is the "
             "payoff of a true positive?"
         )
-    best, profit = _best_threshold(work, work.test)
+    profits = _profits(work, work.test)
+    best = profits.idxmax()
     # A tree has few scores, so the formula or the training rows may well lead to the same one.
-    by_formula = np.array_equal(scores >= threshold, scores >= 0.25)
-    if threshold == best and not by_formula and best != _best_threshold(work, work.train)[0]:
+    by_formula = np.array_equal(scores >= threshold, scores >= _BREAK_EVEN)
+    if threshold == best and not by_formula and best != _profits(work, work.train).idxmax():
         return _("That threshold is the best one on the test rows. Choose it without them.")
-    if _per_flight(work) < 0.8 * profit:
+    if _per_flight(work) < 0.8 * profits.max():
         return _(
             "Another threshold earns clearly more. Work out the cost of each error, then use the "
             "formula."
@@ -239,7 +257,7 @@ EXERCISES = [
             "That is the profit at 0.5, the threshold of `predict`. Use "
             "your own threshold.": lambda work: _per_flight(work, 0.5),
             "You count 400 dollars for a true positive, but its staff "
-            "must be paid too.": lambda work: _per_flight(work, saved=500),
+            "must be paid too.": lambda work: _per_flight(work, saved=_SAVED + _STAFF_COST),
         },
         takeaway="At the break-even threshold of 0.25, our model earns 20 to 26 dollars per "
         "flight. Staff at every flight would earn about nothing, so the profit comes from the "

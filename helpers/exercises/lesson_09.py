@@ -6,9 +6,15 @@ from numpy.random import Generator
 from helpers import wilson_interval
 from helpers._core.display import Box
 from helpers.checking.cases import Case, Cases, draw_cells
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
+from helpers.checking.tasks.auc_gain import auc_gain, luck_of_resampling
 from helpers.checking.tasks.faults import rival_fault
-from helpers.checking.tasks.work import auc_gain, luck_of_resampling
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
+
+_Z_95 = 1.96  # standard errors on each side of a 95% interval
 
 
 def precision_interval(tn: int, fp: int, fn: int, tp: int) -> tuple[float, float]:
@@ -21,7 +27,7 @@ def precision_interval(tn: int, fp: int, fn: int, tp: int) -> tuple[float, float
 
 def _wald(tn: int, fp: int, fn: int, tp: int) -> tuple[float, float]:
     share = tp / (tp + fp)
-    margin = 1.96 * np.sqrt(share * (1 - share) / (tp + fp))
+    margin = _Z_95 * np.sqrt(share * (1 - share) / (tp + fp))
     return share - margin, share + margin
 
 
@@ -97,21 +103,22 @@ def gain_from_the_weather() -> Box:
 
 def _interval(work: Work, *, rival: bool = True, paired: bool = True) -> list[float]:
     """DeLong's interval, which the bootstrap comes near on so many rows, and which has no seed."""
-    late, ours = work.y(work.test), work.scores(work.test)
-    theirs, constant = work.of("rival").scores(work.test), np.zeros(len(late))
+    late = work.y(work.test)
+    ours = work.scores(work.test)
+    theirs = work.with_model("rival").scores(work.test)
+    constant = np.zeros(len(late))  # the gain over it has the standard error of one model's AUC
     gain, error = auc_gain(late, ours, theirs if rival else constant)
     if not paired:
-        error = np.hypot(auc_gain(late, ours, constant)[1], auc_gain(late, theirs, constant)[1])
+        error = np.hypot(
+            auc_gain(late, ours, constant).error, auc_gain(late, theirs, constant).error
+        )
     centre = gain if rival else work.auc(work.test)
-    return [centre - 1.96 * error, centre + 1.96 * error]
+    return [centre - _Z_95 * error, centre + _Z_95 * error]
 
 
 def _clear_gain(work: Work, interval: list[float]) -> bool:
-    from helpers import load_flights
-
     low, high = interval
-    days = load_flights()[0].loc[work.test.index, "date"]
-    by_day = work.y(work.test).groupby(days).agg(["mean", "size"])
+    by_day = work.y(work.test).groupby(work.days(work.test)).agg(["mean", "size"])
     rate = work.y(work.test).mean()
     spread = np.mean(by_day["size"] * (by_day["mean"] - rate) ** 2) / (rate * (1 - rate))
     return bool(
@@ -157,7 +164,7 @@ EXERCISES = [
                 lambda customer, drawn: np.flatnonzero(np.isin(customer, drawn))
             ),
             "You keep one row of each customer drawn. Keep them all.": (
-                lambda customer, drawn: [np.argmax(customer == one) for one in drawn]
+                lambda customer, drawn: [np.argmax(customer == wanted) for wanted in drawn]
             ),
             "Those are the right rows. Leave them in the order of the draw.": (
                 lambda customer, drawn: np.sort(rows_of(customer, drawn))

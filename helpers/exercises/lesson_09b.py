@@ -6,10 +6,14 @@ from numpy.random import Generator
 from helpers import compare_scores
 from helpers._core.display import Box
 from helpers._core.language import _
-from helpers.checking.cases import Case, Cases, some
+from helpers.checking.cases import Case, Cases, pick_some
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
+from helpers.checking.tasks.auc_gain import luck_of_resampling
 from helpers.checking.tasks.faults import rival_fault
-from helpers.checking.tasks.work import luck_of_resampling
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def category_shift(old: pd.Series, new: pd.Series) -> float:
@@ -33,8 +37,13 @@ def _airports() -> list[Case]:
 
 
 def _draw_airports(rng: Generator, size: int) -> Case:
-    lengths = size, int(rng.integers(2, 2 * size))
-    return tuple(pd.Series(rng.choice(some(rng, "ABCDEF"), n), rng.permutation(n)) for n in lengths)
+    n_new = int(rng.integers(2, 2 * size))
+    return _draw_column(rng, size), _draw_column(rng, n_new)
+
+
+def _draw_column(rng: Generator, n_rows: int) -> pd.Series:
+    airports = pick_some(rng, "ABCDEF")
+    return pd.Series(rng.choice(airports, n_rows), index=rng.permutation(n_rows))
 
 
 def after_mixing_the_hours() -> str:
@@ -105,8 +114,8 @@ def _fault(work: Work) -> str | None:
 
 def _gain(work: Work, *, by_day: bool = True) -> list[float]:
     days = work.days(work.test) if by_day else None
-    scores = work.of("rival").scores(work.test), work.scores(work.test)
-    table = compare_scores(work.y(work.test), *scores, groups=days)
+    rival_scores = work.with_model("rival").scores(work.test)
+    table = compare_scores(work.y(work.test), rival_scores, work.scores(work.test), groups=days)
     return table.loc["roc_auc", ["low", "high"]].tolist()
 
 

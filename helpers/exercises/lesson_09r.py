@@ -1,25 +1,38 @@
 """Exercises and quiz of the review of Part I. Reading this file gives the answers away."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from helpers import calibration_table, fit_churn_model, load_churn, split_churn
-from helpers.exercises import Exercise, Right
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
 from helpers.metrics.intervals import metric_intervals, wilson_interval
 from helpers.metrics.thresholds import row_at, threshold_table
 
+_THRESHOLD = 0.2  # the report's
+_N_LEAVERS = 374  # in the test set
+
+
+class ScoredRows(NamedTuple):
+    """True labels, and a model's scores for the same rows."""
+
+    y: np.ndarray
+    scores: np.ndarray
+
 
 @cache
-def scored_test_set(*, plan_rate: bool = True, weight: int = 3) -> tuple[np.ndarray, np.ndarray]:
+def scored_test_set(*, plan_rate: bool = True, weight: int = 3) -> ScoredRows:
     """The test labels and scores: by default those of the report, with both its improvements."""
     X, y = load_churn()
     churn = split_churn()
     if plan_rate:
         X["plan_rate"] = y.groupby(X["monthly_charges"]).transform("mean")
     model = fit_churn_model(X.loc[churn.X_train.index], churn.y_train, scale_pos_weight=weight)
-    return churn.y_test.to_numpy(), model.predict_proba(X.loc[churn.X_test.index])[:, 1]
+    scores = model.predict_proba(X.loc[churn.X_test.index])[:, 1]
+    return ScoredRows(churn.y_test.to_numpy(), scores)
 
 
 def faulty_statements() -> set[int]:
@@ -106,30 +119,50 @@ def lowest_plausible_gain() -> float:
     return result.confidence_interval.low
 
 
-def _repaired() -> tuple[np.ndarray, np.ndarray]:
+def _repaired() -> ScoredRows:
     return scored_test_set(plan_rate=False, weight=1)
 
 
-def _row(y: np.ndarray, scores: np.ndarray, threshold: float = 0.2) -> pd.Series:
+def _row(y: np.ndarray, scores: np.ndarray, threshold: float = _THRESHOLD) -> pd.Series:
     return row_at(threshold_table(y, scores), threshold)
 
 
-def _figures(y: np.ndarray, scores: np.ndarray, threshold: float = 0.2) -> dict[str, float]:
+def _figures(y: np.ndarray, scores: np.ndarray, threshold: float = _THRESHOLD) -> dict[str, float]:
     value = metric_intervals(y, scores, threshold=threshold, n_resamples=2)["value"]
-    shares = {name: value[name] for name in ("recall", "precision")}
-    return {"auc": value["roc_auc"], "forecast": scores.mean(), **shares}
+    return {
+        "auc": value["roc_auc"],
+        "forecast": scores.mean(),
+        "recall": value["recall"],
+        "precision": value["precision"],
+    }
 
 
-def _profits() -> tuple[np.ndarray, np.ndarray]:
-    """Each test customer's profit under the repaired model, and its gain over offering to all."""
+def _profits() -> np.ndarray:
+    """Each test customer's profit under the repaired model."""
     y, scores = _repaired()
-    with_offer = 100 * y - 20
-    return with_offer * (scores >= 0.2), -with_offer * (scores < 0.2)
+    return _profit_of_an_offer(y) * (scores >= _THRESHOLD)
 
 
-def _ends(values: np.ndarray) -> np.ndarray:
+def _gains() -> np.ndarray:
+    """Each test customer's gain under the repaired model, compared with an offer to everybody."""
+    y, scores = _repaired()
+    return -_profit_of_an_offer(y) * (scores < _THRESHOLD)
+
+
+def _profit_of_an_offer(y: np.ndarray) -> np.ndarray:
+    """An offer costs 20 dollars, and brings in 100 if the customer was going to leave."""
+    return 100 * y - 20
+
+
+class _Interval(NamedTuple):
+    low: float
+    high: float
+
+
+def _interval_of_mean(values: np.ndarray) -> _Interval:
     """The 95% interval of a mean of many values."""
-    return values.mean() + np.array([-1.96, 1.96]) * values.std() / np.sqrt(len(values))
+    margin = 1.96 * values.std() / np.sqrt(len(values))
+    return _Interval(values.mean() - margin, values.mean() + margin)
 
 
 def _near(values: object, quoted: object, tolerance: float = 0.01) -> bool:
@@ -139,14 +172,15 @@ def _near(values: object, quoted: object, tolerance: float = 0.01) -> bool:
 def folded_facts() -> dict[str, dict[str, bool]]:
     """Whether each figure in the notebook's folded answer holds."""
     y, scores = _repaired()
-    table = metric_intervals(y, scores, threshold=0.2)[["value", "low", "high"]]
+    table = metric_intervals(y, scores, threshold=_THRESHOLD)[["value", "low", "high"]]
     bins = calibration_table(y, scores)
     X_test = split_churn().X_test
     group = scores[(X_test["senior_citizen"] == 1) & (X_test["dependents"] == 1) & (y == 1)]
     recall, specificity = table.loc[["recall", "specificity"], "value"]
     premium = 0.05 * recall / (0.05 * recall + 0.95 * (1 - specificity))
-    profit, gain = _profits()
-    per_price = load_churn()[0]["monthly_charges"].value_counts()
+    gains = _gains()
+    X, _y = load_churn()
+    per_price = X["monthly_charges"].value_counts()
     verdicts = {
         "Over a third of the prices have one or two customers": bool(
             np.mean(per_price <= 2) > 1 / 3
@@ -154,7 +188,7 @@ def folded_facts() -> dict[str, dict[str, bool]]:
         "Without the leak, the AUC is about 0.66": _near(auc_without_the_leak(), 0.66, 0.02),
         "The forecast is 13 points too high": _near(forecast_error(), 0.13),
         "The weight alone inflates the forecast by over 10 points": bool(
-            scored_test_set(plan_rate=False)[1].mean() > scores.mean() + 0.1
+            scored_test_set(plan_rate=False).scores.mean() > scores.mean() + 0.1
         ),
         "Accuracy is 6 points behind the baseline": _near(lead_over_the_baseline(), -0.06),
         "Wilson's interval starts at 44%": _near(lowest_plausible_recall(), 0.44),
@@ -170,10 +204,10 @@ def folded_facts() -> dict[str, dict[str, bool]]:
         "Precision 46% (43% to 50%)": _near(table.loc["precision"], [0.46, 0.43, 0.5]),
         "Accuracy 70%": _near(table.loc["accuracy", "value"], 0.7),
         "13 dollars per customer, a gain of 7 (6 to 8)": _near(
-            [profit.mean(), gain.mean(), *_ends(gain)], [13, 7, 6, 8], 0.5
+            [_profits().mean(), gains.mean(), *_interval_of_mean(gains)], [13, 7, 6, 8], 0.5
         ),
         "Two of the group's three leavers are flagged": _near(
-            [sum(group >= 0.2), len(group)], [2, 3]
+            [np.count_nonzero(group >= _THRESHOLD), len(group)], [2, 3]
         ),
         "The premium brand's precision is about 11%": _near(premium, 0.11),
     }
@@ -200,9 +234,10 @@ _NUDGES = {
 def _near_misses() -> dict[str, set[int]]:
     """A diagnosis for one fault overlooked, one sound statement accused, or one of each."""
     missed = {
-        f"Those are faulty, and there is one more.\n{v}": _FAULTY - {k} for k, v in _NUDGES.items()
+        f"Those are faulty, and there is one more.\n{nudge}": _FAULTY - {fault}
+        for fault, nudge in _NUDGES.items()
     }
-    accused = {text: _FAULTY | {k} for k, text in _SOUND.items()}
+    accused = {text: _FAULTY | {sound} for sound, text in _SOUND.items()}
     swapped = {
         f"Four are right.\n{text}\nNow look for the one that you missed.\n{nudge}": (
             (_FAULTY - {fault}) | {sound}
@@ -230,6 +265,7 @@ EXERCISES = [
     Exercise(
         id="09r.2",
         solve=auc_without_the_leak,
+        needs_python=True,
         tolerance=0.02,
         hints=[
             "Which rows are in the `y` from which `plan_rate` is computed?",
@@ -252,6 +288,7 @@ EXERCISES = [
     Exercise(
         id="09r.3",
         solve=forecast_error,
+        needs_python=True,
         tolerance=0.006,
         hints=[
             "If scores are probabilities, their mean is close to the share of positives.",
@@ -261,7 +298,7 @@ EXERCISES = [
         mistakes={
             "Subtract the other way round: forecast minus reality.": lambda: -forecast_error(),
             "That is the forecast itself. How far is it from what happened?": (
-                lambda: scored_test_set()[1].mean()
+                lambda: scored_test_set().scores.mean()
             ),
         },
         takeaway="Counting each leaver three times teaches the model a world with more leavers. "
@@ -270,6 +307,7 @@ EXERCISES = [
     Exercise(
         id="09r.4",
         solve=lead_over_the_baseline,
+        needs_python=True,
         tolerance=0.006,
         hints=[
             "Without a model, you can do better than tossing a coin.",
@@ -287,6 +325,7 @@ EXERCISES = [
     Exercise(
         id="09r.5",
         solve=lowest_plausible_recall,
+        needs_python=True,
         tolerance=0.006,
         hints=[
             "`groups.size()` counts the leavers of each group, and `groups.sum()` those flagged.",
@@ -298,7 +337,7 @@ EXERCISES = [
                 0.025 ** (1 / 3)
             ),
             "That is for all the leavers. Keep only those of the group.": (
-                lambda: wilson_interval(_row(*scored_test_set())["tp"], 374)[0]
+                lambda: wilson_interval(_row(*scored_test_set())["tp"], _N_LEAVERS)[0]
             ),
         },
         takeaway="Three out of three is compatible with missing half of them. An interval of zero "
@@ -307,6 +346,7 @@ EXERCISES = [
     Exercise(
         id="09r.6",
         solve=premium_precision,
+        needs_python=True,
         tolerance=0.006,
         hints=[
             "Recall and specificity stay the same. Imagine 1,000 customers, 50 of them leavers.",
@@ -317,7 +357,7 @@ EXERCISES = [
                 lambda: _row(*scored_test_set())["precision"]
             ),
             "Precision is not proportional to prevalence. Rebuild TP and FP.": (
-                lambda: _row(*scored_test_set())["precision"] * 0.05 / scored_test_set()[0].mean()
+                lambda: _row(*scored_test_set())["precision"] * 0.05 / scored_test_set().y.mean()
             ),
         },
         takeaway="That is well under the break-even precision of 20%. The same model, with the "
@@ -326,6 +366,7 @@ EXERCISES = [
     Exercise(
         id="09r.7",
         solve=corrected_figures,
+        needs_python=True,
         tolerance=0.006,
         hints=[
             "The two improvements are the `plan_rate` column and `scale_pos_weight`.",
@@ -348,6 +389,7 @@ EXERCISES = [
     Exercise(
         id="09r.8",
         solve=lowest_plausible_gain,
+        needs_python=True,
         tolerance=0.3,
         hints=[
             "An offer earns `100 * y_test - 20`. No offer earns 0.",
@@ -356,11 +398,11 @@ EXERCISES = [
         ],
         mistakes={
             "That is the mean difference. Give the lower end of its interval.": (
-                lambda: _profits()[1].mean()
+                lambda: _gains().mean()
             ),
-            "That is the upper end.": lambda: _ends(_profits()[1])[1],
+            "That is the upper end.": lambda: _interval_of_mean(_gains()).high,
             "That compares the model with sending no offer at all.": (
-                lambda: _ends(_profits()[0])[0]
+                lambda: _interval_of_mean(_profits()).low
             ),
         },
         takeaway="The whole interval is well above zero. For the main brand, the recommendation "

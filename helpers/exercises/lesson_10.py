@@ -4,8 +4,12 @@ import numpy as np
 from numpy.random import Generator
 
 from helpers._core.display import Box
-from helpers.checking.cases import Case, Cases, draw_shares, signed
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.cases import Case, Cases, draw_shares, draw_signed
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def small_tree_balanced_accuracy() -> float:
@@ -55,18 +59,22 @@ _CLASSES = ["high", "low", "medium"]
 
 
 def _draw_regression(rng: Generator, size: int) -> Case:
-    return signed(rng).item(), *signed(rng, 2, size - 2)
+    intercept = draw_signed(rng).item()
+    weights, features = draw_signed(rng, 2, size - 2)
+    return intercept, weights, features
 
 
 def _draw_opinions(rng: Generator, size: int) -> Case | None:
     """A close contest, where a sloppy average shows, but never a tie."""
     probabilities = draw_shares(rng, size - 2, 3)
-    _, second, first = np.sort(probabilities.sum(axis=0))
+    _third, second, first = np.sort(probabilities.sum(axis=0))
     return (probabilities,) if 0.005 < first - second < 0.1 else None
 
 
 def _largest_total(probabilities: np.ndarray) -> str:
-    return max(zip(map(sum, probabilities.T), _CLASSES, strict=True))[1]
+    totals = [sum(column) for column in probabilities.T]
+    _total, name = max(zip(totals, _CLASSES, strict=True))
+    return name
 
 
 def forest_on_flights() -> Box:
@@ -94,11 +102,20 @@ def forest_on_flights() -> Box:
 
 def _report(work: Work, third: str = "recall") -> list[float]:
     """The two accuracies, and the recall of late flights or what may be mistaken for it."""
-    late, warned = work.y(work.test) == 1, work.scores(work.test) > 0.5
+    late = work.y(work.test) == 1
+    warned = work.scores(work.test) > 0.5
     correct = late == warned
     among = {"recall": late, "other class": ~late, "precision": warned}[third]
     on_train = np.mean((work.scores(work.train) > 0.5) == work.y(work.train))
     return [on_train, correct.mean(), correct[among].mean()]
+
+
+def _overfits(work: Work, answer: list[float]) -> bool:
+    on_train, on_test, recall = answer
+    baseline = 1 - work.y(work.test).mean()
+    return (
+        on_train > 0.99 and on_test < 0.8 and 0 < on_test - baseline < 0.04 and 0.22 < recall < 0.36
+    )
 
 
 EXERCISES = [
@@ -129,13 +146,17 @@ EXERCISES = [
             "Then the S-shaped curve: the second formula above, with `np.exp`.",
         ],
         mistakes={
-            "Those are the log-odds. Turn them into a probability.": lambda b, w, x: b + w @ x,
-            "Those are the odds, which can exceed 1. One more step.": (
-                lambda b, w, x: np.exp(b + w @ x)
+            "Those are the log-odds. Turn them into a probability.": (
+                lambda intercept, weights, x: intercept + weights @ x
             ),
-            "The intercept is missing from your sum.": lambda b, w, x: _expit(w @ x),
+            "Those are the odds, which can exceed 1. One more step.": (
+                lambda intercept, weights, x: np.exp(intercept + weights @ x)
+            ),
+            "The intercept is missing from your sum.": (
+                lambda intercept, weights, x: _expit(weights @ x)
+            ),
             "That is the probability of the other class. Check the sign in the exponential.": (
-                lambda b, w, x: _expit(-b - w @ x)
+                lambda intercept, weights, x: _expit(-intercept - weights @ x)
             ),
         },
         takeaway="Add in log-odds, and convert once, at the end.",
@@ -151,16 +172,16 @@ EXERCISES = [
         ],
         mistakes={
             "The columns are not in the order low, medium, high.": (
-                lambda p: ["low", "medium", "high"][p.mean(axis=0).argmax()]
+                lambda proba: ["low", "medium", "high"][proba.mean(axis=0).argmax()]
             ),
-            "That is the position of the class. Return its name.": lambda p: p.mean(
-                axis=0
-            ).argmax(),
+            "That is the position of the class. Return its name.": (
+                lambda proba: proba.mean(axis=0).argmax()
+            ),
             "You count one vote per tree. scikit-learn averages their probabilities.": (
-                lambda p: _CLASSES[np.bincount(p.argmax(axis=1)).argmax()]
+                lambda proba: _CLASSES[np.bincount(proba.argmax(axis=1)).argmax()]
             ),
             "You follow the single surest tree. Every tree counts.": (
-                lambda p: _CLASSES[p.max(axis=0).argmax()]
+                lambda proba: _CLASSES[proba.max(axis=0).argmax()]
             ),
         },
         takeaway="A forest averages its trees' probabilities, then predicts the likeliest class.",
@@ -188,12 +209,7 @@ EXERCISES = [
         "of new ones, so it overfits. It beats the answer 'on time' by under four points. It finds "
         "some of the late flights, but misses about seven in ten. An explanation would describe a "
         "model that knows a little, and has memorised a lot.",
-        supports=lambda work, found: (
-            found[0] > 0.99
-            and found[1] < 0.8
-            and 0 < found[1] - (1 - work.y(work.test).mean()) < 0.04
-            and 0.22 < found[2] < 0.36
-        ),
+        supports=_overfits,
     ),
 ]
 

@@ -7,7 +7,11 @@ from numpy.random import Generator
 from helpers._core.display import Box
 from helpers._core.language import _
 from helpers.checking.cases import Case, Cases
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def two_covers() -> list[float]:
@@ -113,10 +117,11 @@ def _nothing_to_compare(work: Work) -> str | None:
     return None
 
 
-def _random_beats_the_hour(work: Work, found: list[float]) -> bool:
-    late = work.y(work.train).groupby(work.train["hour"]).mean()
+def _random_beats_the_hour(work: Work, answer: list[float]) -> bool:
+    of_random, of_hour = answer
+    late_by_hour = work.y(work.train).groupby(work.train["hour"]).mean()
     rank = _built_in(work).rank(ascending=False)["random"]
-    return rank <= 3 and found[0] > found[1] and late[19] > 2 * late[6]
+    return rank <= 3 and of_random > of_hour and late_by_hour[19] > 2 * late_by_hour[6]
 
 
 EXERCISES = [
@@ -149,16 +154,16 @@ EXERCISES = [
         ],
         mistakes={
             "Each impurity must be multiplied by the number of listings in its group.": (
-                lambda a, b: _gini(a + b) - _gini(a) - _gini(b)
+                lambda left, right: _gini(left + right) - _gini(left) - _gini(right)
             ),
             "That is the decrease per listing. A split of more listings earns more credit.": (
-                lambda a, b: impurity_decrease(a, b) / (a + b).sum()
+                lambda left, right: impurity_decrease(left, right) / (left + right).sum()
             ),
             "That is what is left after the split. Return what the split removes.": (
-                lambda a, b: a.sum() * _gini(a) + b.sum() * _gini(b)
+                lambda left, right: left.sum() * _gini(left) + right.sum() * _gini(right)
             ),
             "The sign is reversed: a useful split has a positive decrease.": (
-                lambda a, b: -impurity_decrease(a, b)
+                lambda left, right: -impurity_decrease(left, right)
             ),
         },
         takeaway="The decrease is never negative. A useless split can earn credit by luck, and "

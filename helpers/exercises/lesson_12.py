@@ -9,9 +9,13 @@ from numpy.random import Generator
 from helpers._core.display import Box
 from helpers._core.language import _
 from helpers._core.numbers import short
-from helpers.checking.cases import Case, Cases, one
+from helpers.checking.cases import Case, Cases, pick_one
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
 from helpers.checking.tasks.shuffles import flight_drops, shuffled_other_rows, too_few_to_shuffle
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def mean_drop(model: "Any", X: pd.DataFrame, y: pd.Series, column: str, orders: list) -> float:
@@ -90,19 +94,26 @@ def _draw_shuffles(rng: Generator, size: int) -> Case:
         index=rng.permutation(size),
     )
     y = pd.Series(rng.choice(["high", "low"], size), index=X.index)
-    orders = [rng.permutation(size).tolist() for _ in range(rng.integers(1, 6))]
-    return _PriceRule(), X, y, one(rng, ["price", "bedrooms"]), orders
+    orders = [rng.permutation(size).tolist() for _repeat in range(rng.integers(1, 6))]
+    return _PriceRule(), X, y, pick_one(rng, ["price", "bedrooms"]), orders
 
 
 def _drop_row_by_row(model: Any, X: pd.DataFrame, y: pd.Series, column: str, orders: list) -> float:
     """Count the right answers that the rule loses, over all rows and orders."""
-    flats, lost = X.to_dict("records"), 0
+
+    def rule_is_right(flat: dict[str, int], label: str) -> bool:
+        is_cheap = flat["price"] <= 2000 + 1000 * flat["bedrooms"]
+        return is_cheap == (label == "high")
+
+    flats = X.to_dict("records")
+    n_lost = 0
     for order in orders:
         for flat, label, source in zip(flats, y, order, strict=True):
-            for sign, seen in [(1, flat), (-1, flat | {column: flats[source][column]})]:
-                is_cheap = seen["price"] <= 2000 + 1000 * seen["bedrooms"]
-                lost += sign * (is_cheap == (label == "high"))
-    return lost / (len(flats) * len(orders))
+            if rule_is_right(flat, label):
+                n_lost += 1
+            if rule_is_right(flat | {column: flats[source][column]}, label):
+                n_lost -= 1
+    return n_lost / (len(flats) * len(orders))
 
 
 def shuffling_on_flights() -> Box:
@@ -129,11 +140,11 @@ def shuffling_on_flights() -> Box:
 
 def _drops(work: Work, metric: str = "auc") -> pd.Series:
     columns = work.features(work.test).columns
-    return flight_drops(work, {column: [column] for column in columns}, 4)[metric]
+    return flight_drops(work, {column: [column] for column in columns}, n_repeats=4)[metric]
 
 
 def _luck_of_each(work: Work) -> np.ndarray:
-    """In the order of the sorted drops."""
+    """The standard deviation of each drop, in the order of the sorted drops."""
     return _drops(work, "luck")[_drops(work).sort_values().index].to_numpy()
 
 
@@ -147,7 +158,7 @@ _LUCK = 0.02  # about four times the spread between two means of five shuffles, 
 
 
 def _not_the_best(work: Work) -> str | None:
-    best = work.more["best"]
+    best = work.extras["best"]
     if not isinstance(best, str) or best not in work.features(work.test):
         return _("Give `best` the name of one of your columns, in quotes.")
     if _drops(work)[best] < _drops(work).max() - _LUCK:
@@ -165,7 +176,8 @@ def _means(answer: Any) -> Any:
         return answer["importances_mean"] if "importances_mean" in answer else pd.Series(answer)
     if not isinstance(answer, pd.DataFrame):
         return answer
-    numbers, names = answer.select_dtypes("number"), answer.select_dtypes(exclude="number")
+    numbers = answer.select_dtypes("number")
+    names = answer.select_dtypes(exclude="number")
     if numbers.shape[1] != 1:
         return numbers.mean()
     means = numbers.iloc[:, 0]
@@ -182,11 +194,13 @@ def _sorted_means(answer: Any) -> Any:
 
 def _wrong_names(work: Work, answer: Any) -> str | None:
     """The numbers are right, but they fit clearly worse by name than in sorted order."""
-    means, drops = _means(answer), _drops(work)
+    means = _means(answer)
+    drops = _drops(work)
     if not isinstance(means, pd.Series) or set(means.index) != set(drops.index):
         return None
     errors = (means.astype(float) - drops).abs()
-    if errors.max() <= _LUCK + np.abs(np.subtract(_sorted_means(means), sorted(drops))).max():
+    errors_when_sorted = np.abs(np.subtract(_sorted_means(means), sorted(drops)))
+    if errors.max() <= _LUCK + errors_when_sorted.max():
         return None
     name = errors.idxmax()
     return _(
@@ -233,7 +247,9 @@ EXERCISES = [
             "its own row: assign a NumPy array. And leave `y` where it is.": lambda *case: 0.0,
             "You move every column. Move only the one that is asked for.": _whole_rows,
             "That is the sum of the drops. Return their mean.": (
-                lambda *case: mean_drop(*case) * len(case[-1])
+                lambda model, X, y, column, orders: (
+                    mean_drop(model, X, y, column, orders) * len(orders)
+                )
             ),
         },
         takeaway="Score, shuffle one column, score again, average: that is the whole method.",

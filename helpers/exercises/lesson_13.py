@@ -8,9 +8,13 @@ from numpy.random import Generator
 
 from helpers._core.display import Box
 from helpers._core.language import _
-from helpers.checking.cases import Case, Cases, some
+from helpers.checking.cases import Case, Cases, pick_some
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
 from helpers.checking.tasks.shuffles import flight_drops, shuffled_other_rows, too_few_to_shuffle
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work, flight_features
+from helpers.exercises import exercise
 
 
 def xgboost_with_a_duplicate() -> str:
@@ -63,8 +67,8 @@ def _draw_group(rng: Generator, size: int) -> Case:
         "bathrooms": rng.integers(2, 7, size=size) / 2,
         "number": rng.integers(1, 99, size=size),
     }
-    X = pd.DataFrame(columns, index=rng.permutation(size))[some(rng, list(columns), 2)]
-    return X, some(rng, list(X.columns)), rng.permutation(size).tolist()
+    X = pd.DataFrame(columns, index=rng.permutation(size))[pick_some(rng, list(columns), fewest=2)]
+    return X, pick_some(rng, list(X.columns)), rng.permutation(size).tolist()
 
 
 def _moved_row_by_row(X: pd.DataFrame, columns: list[str], order: list[int]) -> pd.DataFrame:
@@ -100,7 +104,8 @@ _AIR = ["temp", "dewp", "humid"]
 
 
 def _air_drops(work: Work, metric: str = "auc") -> pd.Series:
-    return flight_drops(work, {column: [column] for column in _AIR} | {"air": _AIR}, 8)[metric]
+    groups = {column: [column] for column in _AIR} | {"air": _AIR}
+    return flight_drops(work, groups, n_repeats=8)[metric]
 
 
 def _without_the_air(work: Work) -> str | None:
@@ -115,9 +120,7 @@ def _in_order(answer: Any) -> Any:
         answer = answer.mean(numeric_only=True)
     if not isinstance(answer, dict | pd.Series) or not set(_AIR) <= set(answer.keys()):
         return answer
-    from helpers import load_flights
-
-    columns = tuple(load_flights()[0].columns)
+    columns = tuple(flight_features().columns)
     others = [name for name in dict(answer) if name not in _AIR]
     if len(others) > 1:
         others = [name for name in others if not str(name).startswith(columns)]
@@ -127,7 +130,9 @@ def _in_order(answer: Any) -> Any:
 def _added_up(work: Work, answer: Any) -> str | None:
     """The group's drop is exactly the sum of the three. Rounded numbers may agree by chance."""
     *alone, group = np.ravel(_in_order(answer)).astype(float)
-    if abs(group - sum(alone)) < 1e-12 < abs(group - round(group, 5)):
+    is_the_sum = abs(group - sum(alone)) < 1e-12
+    has_many_decimals = abs(group - round(group, 5)) > 1e-12
+    if is_the_sum and has_many_decimals:
         return _(
             "Your last number is the sum of the other three. It happens to be close here, but it "
             "can be far off. Shuffle the three columns as a group."
@@ -140,14 +145,16 @@ def _on_other_rows(work: Work, answer: Any) -> str | None:
     return shuffled_other_rows(work, column, np.ravel(_in_order(answer)).astype(float).tolist())
 
 
-def _the_air_is_second(work: Work, found: list[float]) -> bool:
-    others = flight_drops(work, {c: [c] for c in work.test if c not in _AIR}, 3)["auc"]
+def _the_air_is_second(work: Work, answer: list[float]) -> bool:
+    *alone, group = answer
+    other_columns = {column: [column] for column in work.test if column not in _AIR}
+    others = flight_drops(work, other_columns, n_repeats=3)["auc"]
     temp, dewp = work.test["temp"], work.test["dewp"]
     return (
         0.85 < temp.corr(dewp, method="spearman") < 0.9
-        and max(found[:3]) < 0.04
-        and 0.05 < found[3] < 0.08
-        and others.drop("hour").max() < found[3] < others["hour"]
+        and max(alone) < 0.04
+        and 0.05 < group < 0.08
+        and others.drop("hour").max() < group < others["hour"]
         and (dewp <= temp).all()
         and 0.25 < np.mean(np.random.default_rng(0).permutation(dewp) > temp) < 1 / 3
     )
@@ -233,12 +240,12 @@ EXERCISES = [
         mistakes={
             "Those look like drops in accuracy, the default metric. Use `scoring` to ask for "
             "the AUC.": lambda work: _air_drops(work, "accuracy").tolist(),
-            "The sign is reversed: a feature that helps has a positive importance.": lambda work: (
-                -_air_drops(work)
-            ).tolist(),
-            "The group comes last in the list, after the three columns.": lambda work: np.roll(
-                _air_drops(work), 1
-            ).tolist(),
+            "The sign is reversed: a feature that helps has a positive importance.": (
+                lambda work: (-_air_drops(work)).tolist()
+            ),
+            "The group comes last in the list, after the three columns.": (
+                lambda work: np.roll(_air_drops(work), 1).tolist()
+            ),
         },
         takeaway="We would report the group. Alone, each column lowers our AUC by under 0.04. "
         "Together they lower it by 0.05 to 0.08, which is more than any other column except the "

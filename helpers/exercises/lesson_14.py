@@ -7,15 +7,18 @@ import pandas as pd
 
 from helpers._core.display import Box
 from helpers._core.language import _
-from helpers.checking.cases import Cases, signed
+from helpers.checking.cases import Cases, draw_signed
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
 from helpers.checking.tasks.shap_values import (
     every_shap,
     extreme_flights,
     in_any_order,
     shap_of_late,
 )
-from helpers.checking.tasks.work import WEATHER
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import WEATHER, Work
+from helpers.exercises import exercise
 
 
 def shapley_of_a(nobody: float, a_alone: float, b_alone: float, both: float) -> float:
@@ -39,10 +42,10 @@ def sum_over_classes() -> str:
 
 
 def _own_worth_and_half_the_teamwork(nobody: float, a: float, b: float, both: float) -> float:
-    _, own, _, teamwork = np.linalg.solve(
+    _base, of_a, _of_b, teamwork = np.linalg.solve(
         [[1, 0, 0, 0], [1, 1, 0, 0], [1, 0, 1, 0], [1, 1, 1, 1]], [nobody, a, b, both]
     )
-    return own + teamwork / 2
+    return of_a + teamwork / 2
 
 
 def central_among_cheap_flats() -> float:
@@ -77,18 +80,18 @@ def riskiest_flight() -> Box:
 
 def _riskiest(work: Work, *, with_background: bool = True) -> pd.Series:
     flight = extreme_flights(work, work.test, lowest=False).head(1)
-    background = work.more["background"] if with_background else None
-    return shap_of_late(work, flight, background)[1].iloc[0]
+    background = work.extras["background"] if with_background else None
+    return shap_of_late(work, flight, background).values.iloc[0]
 
 
 def _any_riskiest(work: Work) -> Iterator[np.ndarray]:
     tied = extreme_flights(work, work.test, lowest=False)
-    for _base, values in every_shap(work, tied, work.more["background"]):
+    for _base, values in every_shap(work, tied, work.extras["background"]):
         yield from np.sort(values.drop_duplicates())
 
 
 def _poor_background(work: Work) -> str | None:
-    background = work.more["background"]
+    background = work.extras["background"]
     needed = set(work.features(work.test)) & set(work.test)
     if not isinstance(background, pd.DataFrame) or not needed <= set(background):
         return _("Give `background` a DataFrame of flights, with the same columns as `test`.")
@@ -96,7 +99,8 @@ def _poor_background(work: Work) -> str | None:
 
 
 def _weather_shares_the_rise(work: Work, values: np.ndarray) -> bool:
-    weather, top = _riskiest(work).filter(WEATHER), work.scores(work.test).max()
+    weather = _riskiest(work).filter(WEATHER)
+    top = work.scores(work.test).max()
     return bool(
         top > 0.75
         and 0.2 < top - values.sum() < 0.3
@@ -110,7 +114,7 @@ EXERCISES = [
         id="14.1",
         solve=shapley_of_a,
         reference=_own_worth_and_half_the_teamwork,
-        cases=Cases(_games, lambda rng, _: tuple(signed(rng, 4).tolist())),
+        cases=Cases(_games, lambda rng, _: tuple(draw_signed(rng, 4).tolist())),
         hints=[
             "There are two orders: A then B, and B then A. What does A add in each?",
             "Arriving second, A takes the worth from `b_alone` to `both`. And arriving first?",
@@ -190,13 +194,14 @@ EXERCISES = [
             "Those are the values for both classes. Keep only class 1, late, with `[0, :, 1]`.": (
                 lambda work: in_any_order(np.outer(_riskiest(work), [-1, 1]))
             ),
-            "Those are the values without a background. Give yours to the "
-            "explainer, as `data=`.": lambda work: in_any_order(
-                _riskiest(work, with_background=False)
+            "Those are the values without a background. Give yours to the explainer, as `data=`.": (
+                lambda work: in_any_order(_riskiest(work, with_background=False))
             ),
             "Those are the values of the first test flight. Explain the one with the highest "
-            "probability.": lambda work: in_any_order(
-                shap_of_late(work, work.test.head(1), work.more["background"])[1]
+            "probability.": (
+                lambda work: in_any_order(
+                    shap_of_late(work, work.test.head(1), work.extras["background"]).values
+                )
             ),
         },
         takeaway="Our model gives the average background flight about one chance in four of being "

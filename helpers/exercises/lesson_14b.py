@@ -1,14 +1,18 @@
 """Exercises and quiz of lesson 14b, on SHAP in practice."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.random import Generator
 from scipy.special import expit
 
 from helpers._core.display import Box
 from helpers._core.language import _
-from helpers.checking.cases import Cases, signed
+from helpers.checking.cases import Case, Cases, draw_signed
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
 from helpers.checking.tasks.shap_values import (
     background_advice,
     every_shap,
@@ -16,7 +20,9 @@ from helpers.checking.tasks.shap_values import (
     needs_a_background,
     shap_of_late,
 )
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def cheap_for_a_flat_outside_the_centre() -> float:
@@ -53,6 +59,10 @@ def _explanations() -> list[tuple[float, np.ndarray]]:
     ]
 
 
+def _draw_explanation(rng: Generator, size: int) -> Case:
+    return draw_signed(rng).item(), draw_signed(rng, size - 2)
+
+
 def first_and_last() -> Box:
     import shap
     from scipy.special import expit
@@ -78,13 +88,21 @@ def first_and_last() -> Box:
     return exercise("14b.3").check([first, last], model=model, train=X_train, test=X_test)
 
 
-def _safest(work: Work) -> tuple[float, float, float]:
-    """The safest flight's base value, its most negative SHAP value, and its total."""
+class _Flight(NamedTuple):
+    """A flight's base value, its most negative SHAP value, and its total, all in log-odds."""
+
+    base: float
+    value: float
+    total: float
+
+
+def _safest(work: Work) -> _Flight:
     base, values = shap_of_late(work, extreme_flights(work, work.test, lowest=True).head(1))
-    return base, values.iloc[0].min(), base + values.iloc[0].sum()
+    return _Flight(base, values.iloc[0].min(), base + values.iloc[0].sum())
 
 
 def _first_and_last(base: float, value: float, total: float) -> list[float]:
+    """The change in probability when this SHAP value is added first, and when it is added last."""
     starts = np.array([base, total - value])
     return list(expit(starts + value) - expit(starts))
 
@@ -102,9 +120,25 @@ def _changes_of_any_safest(work: Work) -> Iterator[list[float]]:
 
 
 def _not_in_log_odds(work: Work) -> str | None:
-    if abs(expit(_safest(work)[2]) - work.scores(work.test).min()) > 0.005:
+    if abs(expit(_safest(work).total) - work.scores(work.test).min()) > 0.005:
         return _("The SHAP values of your model are not in log-odds. Use xgboost for this task.")
     return None
+
+
+def _probabilities_after(work: Work) -> list[float]:
+    base, value, total = _safest(work)
+    return expit([base + value, total]).tolist()
+
+
+def _with_the_value_twice(work: Work) -> list[float]:
+    first, _last = _changes(work)
+    _base, value, total = _safest(work)
+    return [first, expit(value + total) - expit(total)]
+
+
+def _counts_for_less_when_last(work: Work, changes: list[float]) -> bool:
+    first, last = changes
+    return first < -0.1 and 0 < last / first < 0.7
 
 
 EXERCISES = [
@@ -149,7 +183,7 @@ EXERCISES = [
         id="14.3",
         solve=probability_from_shap,
         reference=lambda base, values: expit(base + sum(values)),
-        cases=Cases(_explanations, lambda rng, n: (signed(rng).item(), signed(rng, n - 2))),
+        cases=Cases(_explanations, _draw_explanation),
         hints=[
             "Local accuracy holds in log-odds: start by finding the row's log-odds.",
             "`expit(z)`, or `1 / (1 + np.exp(-z))`, turns log-odds into a probability.",
@@ -188,25 +222,22 @@ EXERCISES = [
             ),
             "The probability falls, so both changes are negative: take "
             "after minus before.": lambda work: np.negative(_changes(work)),
-            "The base value is part of every sum that you convert.": lambda work: _changes(
-                work, with_base=False
+            "The base value is part of every sum that you convert.": (
+                lambda work: _changes(work, with_base=False)
             ),
             "Those are two probabilities. Subtract from each the probability before the value was "
-            "added.": lambda work: expit([sum(_safest(work)[:2]), _safest(work)[2]]).tolist(),
+            "added.": _probabilities_after,
             "The total holds the value already. Added last, it goes from `total - value` to "
-            "`total`.": lambda work: [
-                _changes(work)[0],
-                expit(sum(_safest(work)[1:])) - expit(_safest(work)[2]),
-            ],
+            "`total`.": _with_the_value_twice,
             "That is the SHAP value itself, still in log-odds.": lambda work: (
-                [_safest(work)[1]] * 2
+                [_safest(work).value] * 2
             ),
         },
         takeaway="For our flight, the same SHAP value lowers the probability by more than 0.1 when "
         "it comes first, and by clearly less when it comes last. So neither number is the effect "
         "of that feature. The airport can give the final probability, and list the reasons in "
         "order of size.",
-        supports=lambda work, changes: changes[0] < -0.1 and 0 < changes[1] / changes[0] < 0.7,
+        supports=_counts_for_less_when_last,
     ),
 ]
 

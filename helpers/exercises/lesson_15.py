@@ -7,10 +7,20 @@ import pandas as pd
 from numpy.random import Generator
 
 from helpers._core.display import Box
-from helpers.checking.cases import Case, Cases, draw_shap_block, draw_shap_table, one, some
+from helpers.checking.cases import (
+    Case,
+    Cases,
+    draw_shap_block,
+    draw_shap_table,
+    pick_one,
+    pick_some,
+)
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
 from helpers.checking.tasks.shap_values import background_advice, needs_a_background, shap_of_late
-from helpers.checking.tasks.work import WEATHER
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import WEATHER, Work
+from helpers.exercises import exercise
 
 
 def class_importances(values: np.ndarray, classes: list[str], target: str) -> np.ndarray:
@@ -68,7 +78,7 @@ def importances_with_nothing_to_learn() -> str:
 
 def _draw_explained_rows(rng: Generator, size: int) -> Case:
     values, classes = draw_shap_block(rng, size)
-    return values, classes, one(rng, classes)
+    return values, classes, pick_one(rng, classes)
 
 
 def _bars_one_by_one(values: np.ndarray, classes: list[str], target: str) -> list[float]:
@@ -78,7 +88,7 @@ def _bars_one_by_one(values: np.ndarray, classes: list[str], target: str) -> lis
 
 def _draw_group(rng: Generator, size: int) -> Case:
     values = draw_shap_table(rng, size)
-    return values, some(rng, list(values.columns))
+    return values, pick_some(rng, list(values.columns))
 
 
 def _group_by_norm(values: pd.DataFrame, columns: list[str]) -> float:
@@ -112,10 +122,13 @@ def hour_and_weather() -> Box:
     return exercise("15.4").check([hour, weather], model=model, train=X_train, test=X_test)
 
 
-def _hour_and(work: Work, summary: Callable[[pd.DataFrame], float]) -> list[float]:
-    if "values" not in work.remembered:
-        work.remembered["values"] = shap_of_late(work, work.test)[1]
-    values = work.remembered["values"]
+def _test_values(work: Work) -> pd.DataFrame:
+    return work.cached("SHAP values", lambda: shap_of_late(work, work.test).values)
+
+
+def _summaries(work: Work, summary: Callable[[pd.DataFrame], float]) -> list[float]:
+    """One summary of the SHAP values of the hour, and one of those of the weather."""
+    values = _test_values(work)
     return [summary(values[["hour"]]), summary(values.filter(WEATHER))]
 
 
@@ -125,13 +138,17 @@ def _as_a_group(values: pd.DataFrame) -> float:
 
 def _weather_is_level_with_the_hour(work: Work, answer: list[float]) -> bool:
     hour, weather = answer
-    bars = shap_of_late(work, work.test)[1].abs().mean()
+    bars = _test_values(work).abs().mean()
     return bool(
         bars.idxmax() == "hour"
         and bars[WEATHER].max() < 0.65 * hour
         and 0.85 < weather / hour < 1.2
         and bars[WEATHER].sum() > 1.5 * weather
     )
+
+
+def _of_class(values: np.ndarray, classes: list[str], target: str) -> np.ndarray:
+    return values[:, :, classes.index(target)]
 
 
 EXERCISES = [
@@ -146,22 +163,22 @@ EXERCISES = [
         ],
         mistakes={
             "Pushes up and pushes down cancel in your mean.": (
-                lambda v, classes, target: v[:, :, classes.index(target)].mean(axis=0)
+                lambda *case: _of_class(*case).mean(axis=0)
             ),
             "You drop the signs after averaging, when the pushes have already cancelled.": (
-                lambda v, classes, target: np.abs(v[:, :, classes.index(target)].mean(axis=0))
+                lambda *case: np.abs(_of_class(*case).mean(axis=0))
             ),
             "`values[k]` is listing number k, not class number k.": (
-                lambda v, classes, target: np.abs(v[classes.index(target)]).mean(axis=0)
+                lambda values, classes, target: np.abs(values[classes.index(target)]).mean(axis=0)
             ),
             "That is one number per listing. We want one per feature.": (
-                lambda v, classes, target: np.abs(v[:, :, classes.index(target)]).mean(axis=1)
+                lambda *case: np.abs(_of_class(*case)).mean(axis=1)
             ),
             "You take the classes to be in alphabetical order. Use the order of `classes`.": (
-                lambda v, classes, target: class_importances(v, sorted(classes), target)
+                lambda values, classes, target: class_importances(values, sorted(classes), target)
             ),
             "That is the whole stacked bar. Keep only the class asked for.": (
-                lambda v, classes, target: np.abs(v).mean(axis=0).sum(axis=1)
+                lambda values, classes, target: np.abs(values).mean(axis=0).sum(axis=1)
             ),
         },
         takeaway="The classes are on the last axis, in the model's order: position 0 is 'high' "
@@ -213,7 +230,7 @@ EXERCISES = [
         names=["hour|heure", "weather|m[eé]t[eé]o"],
         advice=background_advice,
         tolerance=0.02,  # enough for a sample of the test flights
-        reference=lambda work: _hour_and(work, _as_a_group),
+        reference=lambda work: _summaries(work, _as_a_group),
         hints=[
             "`pd.DataFrame(explanation.values, columns=X_test.columns)` gives the SHAP values "
             "their names.",
@@ -222,13 +239,16 @@ EXERCISES = [
         ],
         mistakes={
             "You add the seven importances. Opposite pushes on one flight should cancel, so add "
-            "within each flight first.": lambda work: _hour_and(
-                work, lambda v: v.abs().mean().sum()
+            "within each flight first.": (
+                lambda work: _summaries(work, lambda values: values.abs().mean().sum())
             ),
             "Pushes up and pushes down cancel in your means. Drop the signs before you take the "
-            "mean over flights.": lambda work: _hour_and(work, lambda v: v.sum(axis=1).mean()),
-            "The pushes of a group add up. Take the sum of its columns, "
-            "not their mean.": lambda work: _hour_and(work, lambda v: v.mean(axis=1).abs().mean()),
+            "mean over flights.": (
+                lambda work: _summaries(work, lambda values: values.sum(axis=1).mean())
+            ),
+            "The pushes of a group add up. Take the sum of its columns, not their mean.": (
+                lambda work: _summaries(work, lambda values: values.mean(axis=1).abs().mean())
+            ),
         },
         takeaway="No. The hour has the longest bar, far ahead of any weather column. But the "
         "weather's credit is divided among seven columns. As one group, it moves our forecasts "

@@ -2,13 +2,23 @@
 
 from collections.abc import Iterator
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
 from helpers._core.display import Box
-from helpers.checking.cases import Case, Cases, draw_shap_block, draw_shap_table, one, signed
+from helpers.checking.cases import (
+    Case,
+    Cases,
+    draw_shap_block,
+    draw_shap_table,
+    draw_signed,
+    pick_one,
+)
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
 from helpers.checking.tasks.shap_values import (
     background_advice,
     every_shap,
@@ -17,7 +27,9 @@ from helpers.checking.tasks.shap_values import (
     needs_a_background,
     shap_of_late,
 )
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def values_for(values: np.ndarray, classes: list[str], row: int, name: str) -> np.ndarray:
@@ -68,24 +80,31 @@ def _neighbourhoods() -> list[tuple[pd.Series, pd.DataFrame]]:
 
 def _draw_block(rng: Generator, size: int) -> Case:
     values, classes = draw_shap_block(rng, size)
-    return values, classes, one(rng, range(len(values))), one(rng, classes)
+    return values, classes, pick_one(rng, range(len(values))), pick_one(rng, classes)
 
 
 def _looked_up_by_name(values: np.ndarray, classes: list[str], row: int, name: str) -> list[float]:
     return [dict(zip(classes, feature, strict=True))[name] for feature in values[row]]
 
 
-def _gaps(flat: pd.Series, others: pd.DataFrame) -> list[tuple[float, str]]:
-    """Each feature's distance from the median, and its name, the furthest last."""
-    return sorted((abs(push - median(others[name])), str(name)) for name, push in flat.items())
+class _Gap(NamedTuple):
+    """How far a flat's SHAP value for a feature is from the median of its neighbours."""
+
+    size: float
+    feature: str
+
+
+def _gaps(flat: pd.Series, others: pd.DataFrame) -> list[_Gap]:
+    """The gap of each feature, the largest last."""
+    return sorted(_Gap(abs(push - median(others[name])), str(name)) for name, push in flat.items())
 
 
 def _draw_neighbourhood(rng: Generator, size: int) -> Case | None:
     """A close contest, where a sloppy median shows, but never a tie."""
     others = draw_shap_table(rng, size)
-    flat = pd.Series(signed(rng, others.shape[1]), index=others.columns)
-    *_, (second, _), (first, _) = _gaps(flat, others)
-    return (flat, others) if 0.0001 < first - second < 0.1 else None
+    flat = pd.Series(draw_signed(rng, others.shape[1]), index=others.columns)
+    second, first = _gaps(flat, others)[-2:]
+    return (flat, others) if 0.0001 < first.size - second.size < 0.1 else None
 
 
 def missed_delay() -> Box:
@@ -118,7 +137,7 @@ def missed_delay() -> Box:
 
 def _extreme(work: Work, *, late: bool, lowest: bool) -> np.ndarray:
     flights = extreme_flights(work, work.test[work.y(work.test) == late], lowest=lowest)
-    return in_any_order(shap_of_late(work, flights.head(1))[1].iloc[0])
+    return in_any_order(shap_of_late(work, flights.head(1)).values.iloc[0])
 
 
 def _any_missed_delay(work: Work) -> Iterator[np.ndarray]:
@@ -179,7 +198,7 @@ EXERCISES = [
     Exercise(
         id="16.3",
         solve=sets_apart,
-        reference=lambda flat, others: _gaps(flat, others)[-1][1],
+        reference=lambda flat, others: max(_gaps(flat, others)).feature,
         cases=Cases(_neighbourhoods, _draw_neighbourhood),
         hints=[
             "`neighbour_values.median()` has one value per feature, like `flat_values`.",

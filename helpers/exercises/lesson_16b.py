@@ -5,8 +5,12 @@ import pandas as pd
 
 from helpers._core.display import Box
 from helpers._core.language import _
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
 from helpers.checking.tasks.shap_values import shap_of_late
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def loss_in_a_larger_leaf() -> float:
@@ -70,12 +74,14 @@ def shallower_trees() -> Box:
 def _losses(work: Work, rows: pd.DataFrame, of_classes: bool = False) -> list[float]:
     from sklearn.metrics import log_loss
 
-    scores = [version.scores(rows) for version in (work.of("first"), work)]
-    return [log_loss(work.y(rows), (s > 0.5).astype(int) if of_classes else s) for s in scores]
+    forecasts = [work.with_model("first").scores(rows), work.scores(rows)]
+    if of_classes:
+        forecasts = [(scores > 0.5).astype(int) for scores in forecasts]
+    return [log_loss(work.y(rows), forecast) for forecast in forecasts]
 
 
 def _no_improvement(work: Work) -> str | None:
-    before, after = _losses(work, work.more["valid"])
+    before, after = _losses(work, work.extras["valid"])
     if after >= before:
         return _(
             "On your validation rows, `model` is no better than `first`. Try other settings, and "
@@ -84,13 +90,16 @@ def _no_improvement(work: Work) -> str | None:
     return None
 
 
-def _better_and_smoother(work: Work, losses: list[float]) -> bool:
+def _roughness(work: Work) -> float:
+    """The mean jump in the SHAP value of the humidity, from one humidity to the next."""
     rows = work.test.head(500).sort_values("humid")
-    before, after = (
-        shap_of_late(version, rows)[1]["humid"].diff().abs().mean()
-        for version in (work.of("first"), work)
-    )
-    return bool(after < before / 1.5 and 0.01 < losses[0] - losses[1] < 0.05)
+    return shap_of_late(work, rows).values["humid"].diff().abs().mean()
+
+
+def _better_and_smoother(work: Work, losses: list[float]) -> bool:
+    before, after = losses
+    is_smoother = _roughness(work) < _roughness(work.with_model("first")) / 1.5
+    return bool(is_smoother and 0.01 < before - after < 0.05)
 
 
 EXERCISES = [
@@ -104,8 +113,8 @@ EXERCISES = [
         ],
         mistakes={
             "That is the probability of the true class. Now turn it into a loss.": 0.4,
-            "That is the loss if the listing draws high interest. It drew low interest.": -np.log(
-                0.5
+            "That is the loss if the listing draws high interest. It drew low interest.": (
+                -np.log(0.5)
             ),
             "The four identical listings are in the leaf too, so it holds ten.": -np.log(4 / 6),
             "A loss is positive. Check the sign.": np.log(0.4),
@@ -162,7 +171,7 @@ EXERCISES = [
         ],
         mistakes={
             "Those are the losses on the validation rows, which chose the model. Report them on "
-            "the test rows.": lambda work: _losses(work, work.more["valid"]),
+            "the test rows.": lambda work: _losses(work, work.extras["valid"]),
             "Those losses come from predicted classes. Give `log_loss` the probabilities, from "
             "`predict_proba`.": lambda work: _losses(work, work.test, of_classes=True),
             "Those are the right numbers in the wrong order. Give "

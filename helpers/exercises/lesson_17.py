@@ -8,8 +8,12 @@ from numpy.random import Generator
 
 from helpers._core.display import Box
 from helpers._core.language import _
-from helpers.checking.cases import Case, Cases, signed
-from helpers.exercises import Exercise, Right, Task, Work, exercise
+from helpers.checking.cases import Case, Cases, draw_signed
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercise
 
 
 def centre(curves: np.ndarray) -> np.ndarray:
@@ -51,12 +55,14 @@ def _means(bands: np.ndarray, differences: np.ndarray) -> pd.Series:
 
 
 def _draw_curves(rng: Generator, size: int) -> Case:
-    return (rng.integers(1001, size=rng.integers([1, 2], size // 2 + 3)) / 1000,)
+    n_flats, n_values = rng.integers([1, 2], size // 2 + 3)
+    return (rng.integers(1001, size=(n_flats, n_values)) / 1000,)
 
 
 def _draw_banded_flats(rng: Generator, size: int) -> Case:
-    _, bands = np.unique(rng.integers(size // 2 + 1, size=size), return_inverse=True)
-    return bands, signed(rng, size) / 2
+    drawn = rng.integers(size // 2 + 1, size=size)
+    _numbers, bands = np.unique(drawn, return_inverse=True)  # numbered so that none is empty
+    return bands, draw_signed(rng, size) / 2
 
 
 def visibility_on_flights() -> Box:
@@ -96,10 +102,10 @@ def _by_default_method(work: Work) -> list[float]:
     grid = np.resize(_MILES, len(work.test))  # with only two values, they are the grid
     rows = work.features(work.test).assign(visib=grid)
     try:
-        found = partial_dependence(work.model, rows, ["visib"])
+        result = partial_dependence(work.model, rows, ["visib"])
     except (TypeError, ValueError):  # not a model of scikit-learn's kind
         return []
-    return found["average"][0].tolist()
+    return result["average"][0].tolist()
 
 
 def _fog_and_clear(work: Work) -> list[pd.DataFrame]:
@@ -107,7 +113,7 @@ def _fog_and_clear(work: Work) -> list[pd.DataFrame]:
 
 
 def _group_means(work: Work) -> list[float]:
-    return [work.scores(rows).mean() for rows in _fog_and_clear(work) if len(rows)]
+    return [work.scores(rows).mean() for rows in _fog_and_clear(work) if len(rows) > 0]
 
 
 def _without_miles(work: Work) -> str | None:
@@ -124,8 +130,10 @@ def _two_values(answer: Any) -> Any:
     return answer.ravel() if isinstance(answer, np.ndarray) else answer
 
 
-def _groups_overstate(work: Work, found: list[float]) -> bool:
-    effect, (in_fog, in_clear) = found[0] - found[1], _group_means(work)
+def _groups_overstate(work: Work, answer: list[float]) -> bool:
+    at_one_mile, at_ten_miles = answer
+    effect = at_one_mile - at_ten_miles
+    in_fog, in_clear = _group_means(work)
     fog, clear = _fog_and_clear(work)
     return (
         0.03 < effect < 0.15
@@ -216,12 +224,12 @@ EXERCISES = [
             "in the lesson.": _by_default_method,
             "Those are the means of two groups of flights. Partial dependence gives the same "
             "visibility to every flight.": _group_means,
-            "Give the value at 1 mile first, then the value at 10 miles.": lambda work: _dependence(
-                work
-            )[::-1],
-            "Those are the chances of being on time. Use column 1.": lambda work: [
-                1 - value for value in _dependence(work)
-            ],
+            "Give the value at 1 mile first, then the value at 10 miles.": (
+                lambda work: _dependence(work)[::-1]
+            ),
+            "Those are the chances of being on time. Use column 1.": (
+                lambda work: [1 - value for value in _dependence(work)]
+            ),
         },
         takeaway="From 10 miles down to 1, our partial dependence rises by only 3 to 15 points. "
         "The two groups differ over twice as much, because other things change with fog: the air "

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from helpers.checking.cases import Case, Cases
-from helpers.exercises import Exercise, Right
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
 
 
 def rows_predicted() -> int:
@@ -31,11 +32,13 @@ def _neurons() -> list[tuple[np.ndarray, float, np.ndarray, np.ndarray]]:
     ]
 
 
-def _along_the_line(w: np.ndarray, c: float, x: np.ndarray, start: np.ndarray) -> np.ndarray:
+def _along_the_line(
+    weights: np.ndarray, intercept: float, x: np.ndarray, start: np.ndarray
+) -> np.ndarray:
     """The slope is 1 on one side of the point where the line crosses the bend, and 0 beyond."""
-    rise = w @ (x - start)
-    crossing = np.clip(-(w @ start + c) / rise, 0, 1)
-    return w * (x - start) * (1 - crossing if rise > 0 else crossing)
+    rise = weights @ (x - start)
+    crossing = np.clip(-(weights @ start + intercept) / rise, 0, 1)
+    return weights * (x - start) * (1 - crossing if rise > 0 else crossing)
 
 
 def error_with_more_draws() -> str:
@@ -52,8 +55,10 @@ def error_with_more_draws() -> str:
 def _draw_neuron(rng: Generator, size: int) -> Case | None:
     """Quarters are exact as floats, so two equal sums are seen to be equal."""
     weights, customer, background_row = rng.integers(-8, 9, size=(3, size // 2)) / 4
-    case = weights, rng.integers(-8, 9).item() / 4, customer, background_row
-    return None if weights @ customer == weights @ background_row else case
+    intercept = rng.integers(-8, 9).item() / 4
+    if weights @ customer == weights @ background_row:
+        return None
+    return weights, intercept, customer, background_row
 
 
 EXERCISES = [
@@ -84,16 +89,18 @@ EXERCISES = [
         ],
         mistakes={
             "That uses the slope at the customer. Average it over the whole way.": (
-                lambda w, c, x, start: w * (x - start) * (w @ x + c > 0)
+                lambda weights, intercept, x, start: (
+                    weights * (x - start) * (weights @ x + intercept > 0)
+                )
             ),
             "That would be right without the ReLU. Where is the average slope?": (
-                lambda w, c, x, start: w * (x - start)
+                lambda weights, intercept, x, start: weights * (x - start)
             ),
             "The intercept decides where the ReLU bends: include it in both sums.": (
-                lambda w, c, x, start: neuron_credit(w, 0, x, start)
+                lambda weights, intercept, x, start: neuron_credit(weights, 0, x, start)
             ),
             "That is the total. Return one credit per feature.": (
-                lambda w, c, x, start: neuron_credit(w, c, x, start).sum()
+                lambda *case: neuron_credit(*case).sum()
             ),
         },
         takeaway="The credits add up to the change in the neuron's output, by construction.",

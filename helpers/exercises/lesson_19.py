@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from helpers.checking.cases import Case, Cases, one, some
-from helpers.exercises import Exercise, Right
+from helpers.checking.cases import Case, Cases, pick_one, pick_some
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
 
 Themes = dict[str, list[str]]
 
@@ -68,11 +69,10 @@ def precision_in_each_group() -> list[float]:
 
 def _draw_applicant(rng: Generator, size: int) -> Case | None:
     """These fractions are exact as floats, so pushes that cancel have a total of exactly 0."""
-    themes = dict(some(rng, list(_THEMES.items()), 2))
+    themes = dict(pick_some(rng, list(_THEMES.items()), fewest=2))
     features = rng.permutation([name for columns in themes.values() for name in columns]).tolist()
-    values = pd.Series(rng.integers(-size, size + 1, size=len(features)), features) / one(
-        rng, [4, 32]
-    )
+    numerators = rng.integers(-size, size + 1, size=len(features))
+    values = pd.Series(numerators / pick_one(rng, [4, 32]), index=features)
     totals = _totals(values, themes)
     return (values, themes) if totals[totals > 0].is_unique else None
 
@@ -82,7 +82,8 @@ def _strongest_two(values: pd.Series, themes: Themes) -> list[str]:
     totals: dict[str, float] = dict.fromkeys(themes, 0.0)
     for feature, push in values.items():
         totals[theme_of[feature]] += push
-    return sorted((name for name in totals if totals[name] > 0), key=lambda n: -totals[n])[:2]
+    against = [name for name in totals if totals[name] > 0]
+    return sorted(against, key=lambda name: -totals[name])[:2]
 
 
 EXERCISES = [

@@ -1,16 +1,17 @@
 """Data, exercises and quiz of the review case of Part II. Reading this file spoils the case."""
 
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
 from helpers import fit_xgboost, simulate_rentals, true_rental_probabilities
-from helpers.checking.cases import Case, Cases, draw_shap_table, some
+from helpers.checking.cases import Case, Cases, draw_shap_table, pick_some
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
 from helpers.data.datasets import TrainTest
-from helpers.exercises import Exercise, Right
 from helpers.explaining.importances import xgboost_importances
 
 if TYPE_CHECKING:
@@ -24,7 +25,8 @@ _FAULTY = {2, 4, 6, 7, 9, 10}
 def agency_listings(*, random_state: int = 0) -> TrainTest:
     """The simulated listings of the review case, with four more columns, already split."""
     X, y = simulate_rentals(15_000, random_state=random_state)
-    rng, n = np.random.default_rng(random_state + 1), len(X)
+    rng = np.random.default_rng(random_state + 1)
+    n = len(X)
     attractive = 1 - true_rental_probabilities(X)["low"]
     X["rooms"] = X["bedrooms"] + 1 + (rng.random(n) < 0.05)
     X["sleeps"] = 2 * X["bedrooms"] + 1 + (rng.random(n) < 0.5)
@@ -33,12 +35,19 @@ def agency_listings(*, random_state: int = 0) -> TrainTest:
     return TrainTest(X[:10_000], y[:10_000], X[10_000:], y[10_000:])
 
 
+class ReportModel(NamedTuple):
+    """A fitted model, and the listings that it was fitted and tested on."""
+
+    model: "NamedXGBClassifier"
+    data: TrainTest
+
+
 @cache
-def report_model() -> tuple["NamedXGBClassifier", TrainTest]:
+def report_model() -> ReportModel:
     """The report's model and listings, fitted once for all the checks."""
     data = agency_listings()
     settings = {"n_estimators": 40, "learning_rate": 0.25, "colsample_bynode": 0.4}
-    return fit_xgboost(data.X_train, data.y_train, **settings), data
+    return ReportModel(fit_xgboost(data.X_train, data.y_train, **settings), data)
 
 
 def auc_drop(columns: list[str], *, on_train: bool = False) -> float:
@@ -47,11 +56,15 @@ def auc_drop(columns: list[str], *, on_train: bool = False) -> float:
 
     model, data = report_model()
     X, y = (data.X_train, data.y_train) if on_train else (data.X_test, data.y_test)
-    truth, rng = np.asarray(y)[:, None] == model.classes_, np.random.default_rng(0)
-    orders = [np.arange(len(X)), *(rng.permutation(len(X)) for _ in range(3))]
-    tables = (X.assign(**{c: X[c].to_numpy()[order] for c in columns}) for order in orders)
-    intact, *shuffled = (roc_auc_score(truth, model.predict_proba(table)) for table in tables)
-    return float(intact - np.mean(shuffled))
+    truth = np.asarray(y)[:, None] == model.classes_  # one column for each class
+    before = roc_auc_score(truth, model.predict_proba(X))
+    rng = np.random.default_rng(0)
+    after = []
+    for _repeat in range(3):
+        order = rng.permutation(len(X))
+        shuffled = X.assign(**{column: X[column].to_numpy()[order] for column in columns})
+        after.append(roc_auc_score(truth, model.predict_proba(shuffled)))
+    return float(before - np.mean(after))
 
 
 @cache
@@ -65,24 +78,26 @@ def _shap_values() -> pd.DataFrame:
 
 
 def _chance_of_high(rows: pd.DataFrame) -> float:
-    model, _ = report_model()
+    model = report_model().model
     return float(model.predict_proba(rows)[:, list(model.classes_).index("high")].mean())
 
 
 def _listings() -> pd.DataFrame:
-    return report_model()[1].X_test
+    return report_model().data.X_test
 
 
 def _drew_high() -> pd.Series:
-    return report_model()[1].y_test == "high"
+    return report_model().data.y_test == "high"
 
 
 def _badged() -> pd.DataFrame:
     return _listings().head(1000).query("badge == 1")
 
 
-def _shortlist(column: int) -> float:
-    scores = report_model()[0].predict_proba(_listings())[:, column]
+def _shortlist(level: str) -> float:
+    """The share of high interest among the 100 listings with the highest score for this level."""
+    model = report_model().model
+    scores = model.predict_proba(_listings())[:, list(model.classes_).index(level)]
     return _drew_high().iloc[np.argsort(-scores, kind="stable")[:100]].mean()
 
 
@@ -165,7 +180,9 @@ def sound_recommendations() -> set[str]:
 
 def corrected_report() -> dict[str, bool]:
     """Whether each finding of the corrected report holds, by the number of its statement."""
-    values, size, badged = _shap_values(), auc_drop(_SIZE), _badged()
+    values = _shap_values()
+    size = auc_drop(_SIZE)
+    badged = _badged()
     place = values[_PLACE].sum(axis=1).abs().mean()
     others = values.drop(columns=["price", *_PLACE, *_SIZE]).abs().mean()
     by_model = _chance_of_high(badged) - _chance_of_high(badged.assign(badge=0))
@@ -174,7 +191,7 @@ def corrected_report() -> dict[str, bool]:
         "2": abs(auc_drop(["minute"])) < 0.01 < auc_drop(["minute"], on_train=True),
         "4": 0.08 < size < 0.13 and size > sum(auc_drop([column]) for column in _SIZE),
         "6": 0.4 < place < 0.6 and place > others.max(),
-        "7": 0.35 < _shortlist(0) < 0.55 and _shortlist(0) > 5 * _drew_high().mean(),
+        "7": 0.35 < _shortlist("high") < 0.55 and _shortlist("high") > 5 * _drew_high().mean(),
         "9": 0 < by_model < 0.06,
         "10": np.isclose(true_share_with_badges_for_all(), today) and 0.06 < today < 0.08,
     }
@@ -183,8 +200,8 @@ def corrected_report() -> dict[str, bool]:
 
 def _draw_grouped_values(rng: Generator, size: int) -> Case:
     values = draw_shap_table(rng, size)
-    names = some(rng, ["size", "place", "cost"][: values.shape[1]])
-    columns = some(rng, list(values.columns), len(names))
+    names = pick_some(rng, ["size", "place", "cost"][: values.shape[1]])
+    columns = pick_some(rng, list(values.columns), len(names))
     return values, {name: columns[k :: len(names)] for k, name in enumerate(names)}
 
 
@@ -223,6 +240,7 @@ EXERCISES = [
     Exercise(
         id="19r.2",
         solve=importance_of_minute,
+        needs_python=True,
         reference=lambda: auc_drop(["minute"]),
         tolerance=0.007,
         hints=[
@@ -234,7 +252,7 @@ EXERCISES = [
                 lambda: auc_drop(["minute"], on_train=True)
             ),
             "That is the count of splits again. Shuffle the column.": (
-                lambda: xgboost_importances(report_model()[0])["weight"]["minute"]
+                lambda: xgboost_importances(report_model().model)["weight"]["minute"]
             ),
         },
         takeaway="The trees split on `minute` because it offers many places to split. On new "
@@ -243,6 +261,7 @@ EXERCISES = [
     Exercise(
         id="19r.3",
         solve=importance_of_size,
+        needs_python=True,
         reference=lambda: auc_drop(_SIZE),
         tolerance=0.012,
         hints=[
@@ -262,6 +281,7 @@ EXERCISES = [
     Exercise(
         id="19r.4",
         solve=importance_of_location,
+        needs_python=True,
         reference=lambda: _shap_values()[_PLACE].sum(axis=1).abs().mean(),
         tolerance=0.01,
         hints=[
@@ -281,21 +301,23 @@ EXERCISES = [
     Exercise(
         id="19r.5",
         solve=share_of_high_in_shortlist,
+        needs_python=True,
         tolerance=0.011,
         hints=[
             "Print `model.classes_`.",
             "The columns of `predict_proba` come in that order. Which one is high?",
         ],
         mistakes={
-            "That is the report's figure. Which class is column 2?": lambda: _shortlist(2),
-            "Those are the listings most likely to be low.": lambda: _shortlist(1),
-            "That is a count. Give a share between 0 and 1.": lambda: 100 * _shortlist(0),
+            "That is the report's figure. Which class is column 2?": lambda: _shortlist("medium"),
+            "Those are the listings most likely to be low.": lambda: _shortlist("low"),
+            "That is a count. Give a share between 0 and 1.": lambda: 100 * _shortlist("high"),
         },
         takeaway="The classes are in alphabetical order: the report shortlisted for `medium`.",
     ),
     Exercise(
         id="19r.6",
         solve=badge_in_probability,
+        needs_python=True,
         tolerance=0.004,
         hints=[
             "`explanation.units` says what the report's number measures. Ask `predict_proba`.",
@@ -322,6 +344,7 @@ EXERCISES = [
     Exercise(
         id="19r.7",
         solve=true_share_with_badges_for_all,
+        needs_python=True,
         tolerance=0.003,
         hints=[
             "Neither the model nor the past listings can answer. Ask the simulator.",
@@ -350,13 +373,19 @@ EXERCISES = [
         ],
         mistakes={
             "Pushes up and down cancel between rows, as they did in the report.": (
-                lambda values, groups: {k: values[c].sum(axis=1).mean() for k, c in groups.items()}
+                lambda values, groups: {
+                    name: values[columns].sum(axis=1).mean() for name, columns in groups.items()
+                }
             ),
             "You add the columns' importances. Within a row, their pushes may cancel.": (
-                lambda values, groups: {k: values[c].abs().mean().sum() for k, c in groups.items()}
+                lambda values, groups: {
+                    name: values[columns].abs().mean().sum() for name, columns in groups.items()
+                }
             ),
             "You drop the sign after averaging, when it is too late.": (
-                lambda values, groups: {k: abs(values[c].mean().sum()) for k, c in groups.items()}
+                lambda values, groups: {
+                    name: abs(values[columns].mean().sum()) for name, columns in groups.items()
+                }
             ),
         },
         takeaway="Add within a row, drop the sign, average. Try it on the report's `values`, and "

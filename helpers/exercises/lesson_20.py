@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from helpers.checking.cases import Case, Cases, some
-from helpers.exercises import Exercise, Right
+from helpers.checking.cases import Case, Cases, pick_some
+from helpers.checking.exercise import Exercise
+from helpers.checking.quizzes import Right
 
 
 def repair(table: pd.DataFrame, unwanted: list[str]) -> pd.DataFrame:
@@ -42,7 +43,7 @@ def _draw_table(rng: Generator, size: int) -> Case:
         "bad": rng.integers(2, size=size),
     }
     table = pd.DataFrame(columns, index=rng.permutation(size))
-    return table, some(rng, ["row", "reminders", "job"], 0)
+    return table, pick_some(rng, ["row", "reminders", "job"], fewest=0)
 
 
 def _first_appearances(table: pd.DataFrame, unwanted: list[str]) -> pd.DataFrame:

@@ -156,3 +156,19 @@ def test_a_class_with_nothing_to_read_is_an_error():
     with pytest.raises(SystemExit, match="None of these folders"):
         written("ana", "ben")
     assert not Path("class.csv").exists()
+
+
+@pytest.mark.parametrize("line", ["progress", "progress my-course class", "reset 07"])
+def test_a_command_reads_each_notebook_once(collected, monkeypatch, line):
+    save(f"my-course/{LESSON}", right="02.1")
+    read = []
+
+    def read_bytes(path, usual=Path.read_bytes):
+        read.append(path.resolve())
+        return usual(path)
+
+    monkeypatch.setattr(Path, "read_bytes", read_bytes)
+    cli.main(line.split())
+    notebooks = [path for path in read if path.suffix == ".ipynb"]
+    assert Path("my-course", LESSON).resolve() in notebooks
+    assert len(notebooks) == len(set(notebooks))

@@ -5,11 +5,13 @@ import pandas as pd
 import pytest
 
 from helpers import exercise, quiz
-from helpers.exercises import Task, exercises_of
+from helpers.checking.tasks.task import Task
+from helpers.exercises import exercises_of
 from helpers.lessons import LESSONS
 
 EXERCISES = [item for lesson in LESSONS for item in exercises_of(lesson)]
 EXERCISES = [item for item in EXERCISES if not isinstance(item, Task)]
+SETS = (set[int], set[str])
 each_exercise = pytest.mark.parametrize("item", EXERCISES, ids=lambda item: item.id)
 each_lesson = pytest.mark.parametrize("lesson", LESSONS)
 
@@ -50,10 +52,18 @@ def test_an_unexpected_answer_is_wrong_and_does_not_raise(item):
 def test_a_lesson_has_three_exercises_and_one_is_not_coding(lesson):
     items = exercises_of(lesson)
     assert all(item.id.partition(".")[0] in (lesson, lesson.removesuffix("b")) for item in items)
-    items, tasks = ([i for i in items if isinstance(i, Task) == kind] for kind in (False, True))
-    assert len(items) >= 3
-    assert any(item.cases is None for item in items)
-    assert all(len(item.hints) >= 2 and exercise(item.id) is item for item in items + tasks)
+    assert all(len(item.hints) >= 2 and exercise(item.id) is item for item in items)
+    not_tasks = [item for item in items if not isinstance(item, Task)]
+    assert len(not_tasks) >= 3
+    assert any(item.cases is None for item in not_tasks)
+
+
+@pytest.mark.parametrize("review", ["09r", "19r"])
+def test_the_numbers_of_a_review_need_python_and_its_choices_do_not(review):
+    values = [item for item in exercises_of(review) if item.cases is None]
+    choices = [item for item in values if item.solve.__annotations__["return"] in SETS]
+    assert 0 < len(choices) < len(values)
+    assert [item for item in values if not item.needs_python] == choices
 
 
 @each_lesson

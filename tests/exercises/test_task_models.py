@@ -28,7 +28,8 @@ from helpers import (
     permutation_importances,
     threshold_table,
 )
-from helpers.exercises import Task, exercises_of
+from helpers.checking.tasks.task import Task
+from helpers.exercises import exercises_of
 from helpers.lessons import LESSONS
 
 FLIGHTS, Y = load_flights()

@@ -15,7 +15,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from helpers import exercise, load_flights, split_churn
-from helpers.exercises import Task, Work, exercises_of
+from helpers.checking.tasks.task import Task
+from helpers.checking.tasks.work import Work
+from helpers.exercises import exercises_of
 from helpers.lessons import LESSONS
 
 TASKS = [item for key in LESSONS for item in exercises_of(key) if isinstance(item, Task)]
@@ -54,7 +56,8 @@ def work_of(given):
 @each_task
 @pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.sweep) for n in (1, 2))])
 def test_the_solution_passes_and_bears_out_the_conclusion(task, seed):
-    answer, given = handed_in(task, *[("random_state=0", f"random_state={seed}")] * bool(seed))
+    changes = [] if seed == 0 else [("random_state=0", f"random_state={seed}")]
+    answer, given = handed_in(task, *changes)
     status, text = verdict(task, answer, given)
     assert status == "right", text
     assert task.supports(work_of(given), task.read(answer))

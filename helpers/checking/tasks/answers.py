@@ -1,6 +1,7 @@
 """Read the numbers of a task's answer, and tell which of two close results they are."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence, ValuesView
 from itertools import permutations
 from typing import Any
@@ -12,7 +13,9 @@ from numpy.typing import ArrayLike
 from helpers.checking.comparing import is_number, same, unwrapped
 
 _SINGLE_PRECISION = 1e-6
-_SELDOM = 0.001  # how often luck alone takes a sound estimate past what we call a fit
+_FALSE_REFUSAL_RATE = 0.001  # how often luck alone makes us refuse a sound estimate
+_MOST_DECIMALS = 5  # a number that has more is taken as not rounded
+_RELATIVE_NOISE = 1e-7  # of a rounded number that is stored in single precision
 
 
 def in_order(answer: Any, names: Sequence[str], expected: Any) -> Any:
@@ -24,27 +27,35 @@ def in_order(answer: Any, names: Sequence[str], expected: Any) -> Any:
     named = _named_numbers(answer)
     if not names or len(named) < len(names):
         return answer
-    places = {
-        key: [place for place, name in enumerate(names) if re.search(name, str(key), re.I)]
-        for key in named
-    }
-    placed = {
-        found[0]: key
-        for key, found in places.items()
-        if len(found) == 1 and list(places.values()).count(found) == 1
-    }
-    others = [key for key in named if key not in placed.values()]
-    free = [place for place in range(len(names)) if place not in placed]
-    if free and len(others) != len(free):  # we do not choose among spare numbers
+    key_at = _placed_by_name(list(named), names)
+    other_keys = [key for key in named if key not in key_at.values()]
+    free_places = [place for place in range(len(names)) if place not in key_at]
+    if free_places and len(other_keys) != len(free_places):  # we do not choose among spare numbers
         return answer
-    orders = (
-        placed | dict(zip(free, keys, strict=True)) for keys in permutations(others, len(free))
-    )
-    lists = ([named[order[place]] for place in range(len(names))] for order in orders)
-    return min(lists, key=lambda numbers: np.square(_flat(numbers) - _flat(expected)).sum())
+    candidates = []
+    for keys in permutations(other_keys, len(free_places)):
+        order = key_at | dict(zip(free_places, keys, strict=True))
+        candidates.append([named[order[place]] for place in range(len(names))])
+    return min(candidates, key=lambda numbers: np.square(_flat(numbers) - _flat(expected)).sum())
+
+
+def _placed_by_name(keys: Sequence[Any], patterns: Sequence[str]) -> dict[int, Any]:
+    """The key for each place, where exactly one key matches that place's pattern and no other."""
+    place_of = {}
+    for key in keys:
+        places = [
+            place
+            for place, pattern in enumerate(patterns)
+            if re.search(pattern, str(key), re.IGNORECASE)
+        ]
+        if len(places) == 1:
+            place_of[key] = places[0]
+    n_keys_at = Counter(place_of.values())
+    return {place: key for key, place in place_of.items() if n_keys_at[place] == 1}
 
 
 def _named_numbers(answer: Any) -> dict[Any, Any]:
+    """The numbers of a dict, a named tuple, or a Series or table with labels, by their names."""
     if isinstance(answer, pd.DataFrame):
         answer = answer.squeeze()
     if isinstance(answer, pd.Series) and not isinstance(answer.index, pd.RangeIndex):
@@ -64,7 +75,8 @@ def gaps(answer: Any, result: Any, tolerance: float) -> np.ndarray:
     """
     if result is None or not same(answer, result, np.inf):
         return np.array([np.inf])
-    given, wanted = np.nan_to_num(_flat(answer)), np.nan_to_num(_flat(result))
+    given = np.nan_to_num(_flat(answer))
+    wanted = np.nan_to_num(_flat(result))
     rounding = np.array([min(tolerance, _half_a_last_digit(number)) for number in given])
     noise = _SINGLE_PRECISION * np.maximum(1, np.abs(wanted))
     return np.maximum(0, np.abs(given - wanted) - rounding - noise)
@@ -76,11 +88,11 @@ def is_exactly(answer: Any, result: Any, tolerance: float) -> bool:
 
 
 def is_an_estimate(answer: Any, result: Any, tolerance: float, luck: ArrayLike) -> bool:
-    """The same, for numbers that luck moves by these standard deviations."""
+    """Whether the answer is this result, but for luck: a standard deviation for each number."""
     from scipy.stats import chi2
 
     errors = gaps(answer, result, tolerance) / np.maximum(luck, np.finfo(float).eps)
-    return np.square(errors).sum() <= chi2.isf(_SELDOM, errors.size)
+    return np.square(errors).sum() <= chi2.isf(_FALSE_REFUSAL_RATE, errors.size)
 
 
 def _flat(numbers: Any) -> np.ndarray:
@@ -89,7 +101,8 @@ def _flat(numbers: Any) -> np.ndarray:
 
 
 def _half_a_last_digit(number: float) -> float:
-    for decimals in range(6):
-        if abs(number - round(number, decimals)) <= 1e-7 * abs(number):
+    """The most that rounding can have moved a number, such as 0.005 for 0.52."""
+    for decimals in range(_MOST_DECIMALS + 1):
+        if abs(number - round(number, decimals)) <= _RELATIVE_NOISE * abs(number):
             return 0.5 * 10.0**-decimals
     return 0

@@ -8,13 +8,14 @@ from helpers._core.adapter import Adapter
 from helpers._core.language import _
 from helpers.checking.tasks.leaks import leaking_columns
 from helpers.checking.tasks.refitting import fitted_again
-from helpers.checking.tasks.work import WEATHER, Work, flights
+from helpers.checking.tasks.work import WEATHER, Work, flight_features
 
 _FEWEST_ROWS = 500
 _BEST_HONEST_AUC = 0.85  # honest models stay under 0.76, and with the leak they reach 0.9
 _WEAK_AUC = 0.55  # a single deep tree can be this weak, and still be sound work
 _CHANCE_AUC = 0.51
-_LUCK = 0.02  # in AUC, between two fits on the same rows
+_REFIT_NOISE = 0.02  # in AUC, between two fits on the same rows
+_TELLTALE_COLUMNS = ("hour", "distance", "carrier")
 
 
 def split_fault(work: Work) -> str | None:
@@ -33,15 +34,11 @@ def split_fault(work: Work) -> str | None:
 
 
 def _not_flights(name: str, rows: Any) -> str | None:
-    X = flights()[0]
     if not isinstance(rows, pd.DataFrame):
         return _("Give `{name}` the DataFrame of features, without the labels.", name=name)
-    if not rows.columns.isin(X.columns).any():
+    if not rows.columns.isin(flight_features().columns).any():
         return _("`{name}` holds no column of the flights. Is it left from the lesson?", name=name)
-    # Columns that were neither scaled nor filled in show whether the index is still the same.
-    same = [c for c in ("hour", "distance", "carrier") if c in rows and rows[c].isin(X[c]).all()]
-    known = rows.index.isin(X.index).all()
-    if not known or (rows[same].to_numpy() != X.loc[rows.index, same].to_numpy()).any():
+    if _index_was_changed(rows):
         return _(
             "The index of `{name}` no longer says which flights it holds. Keep the index that "
             "`load_flights` gives, without `reset_index`.",
@@ -50,6 +47,20 @@ def _not_flights(name: str, rows: Any) -> str | None:
     if len(rows) < _FEWEST_ROWS:
         return _("`{name}` has under {n} flights, which is too few.", name=name, n=_FEWEST_ROWS)
     return None
+
+
+def _index_was_changed(rows: pd.DataFrame) -> bool:
+    """Whether the index points to other flights than those that the rows describe.
+
+    Only the columns that were neither scaled nor filled in can show that.
+    """
+    X = flight_features()
+    untouched = [
+        name for name in _TELLTALE_COLUMNS if name in rows and rows[name].isin(X[name]).all()
+    ]
+    if not rows.index.isin(X.index).all():
+        return True
+    return (rows[untouched].to_numpy() != X.loc[rows.index, untouched].to_numpy()).any()
 
 
 def model_fault(work: Work) -> str | None:
@@ -84,11 +95,12 @@ def model_fault(work: Work) -> str | None:
 
 def _as_weak_when_fitted_again(work: Work, auc: float) -> bool:
     twin = fitted_again(work, work.train)
-    return twin is not None and twin.auc(work.test) < auc + _LUCK
+    return twin is not None and twin.auc(work.test) < auc + _REFIT_NOISE
 
 
 def rival_fault(work: Work) -> str | None:
     """The fault of a comparison in which the weather is not what sets the two models apart."""
-    if any(map(work.of("rival").uses, WEATHER)):
+    rival = work.with_model("rival")
+    if any(rival.uses(column) for column in WEATHER):
         return _("`rival` uses the weather. Fit it on the four columns of the timetable alone.")
     return None

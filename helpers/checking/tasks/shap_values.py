@@ -1,9 +1,9 @@
 """The SHAP values of a learner's model for being late, by each of the ways that are sound."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,17 @@ from helpers._core.language import _
 from helpers.checking.tasks.work import Work
 from helpers.explaining.shapley import explain
 
-Shap = tuple[float, pd.DataFrame]  # the base value, and a row of values for each flight
+if TYPE_CHECKING:
+    import shap
+
+_DECIMALS_COMPARED = 5  # two ways whose values agree so far count as one
+
+
+class Shap(NamedTuple):
+    """The base value, and a row of SHAP values for each flight."""
+
+    base: float
+    values: pd.DataFrame
 
 
 def shap_of_late(work: Work, rows: pd.DataFrame, background: pd.DataFrame | None = None) -> Shap:
@@ -35,38 +45,39 @@ def shap_of_late(work: Work, rows: pd.DataFrame, background: pd.DataFrame | None
 def every_shap(
     work: Work, rows: pd.DataFrame, background: pd.DataFrame | None = None
 ) -> Iterator[Shap]:
-    """The values by each way that works and gives others: shap's, and `explain` in each unit."""
-    ways: list[Any] = [_by_shap, partial(_by_explain, units="log-odds")]
+    """Each distinct result that a learner may get: by shap, or by `explain` in either unit."""
+    ways: list[Callable[..., Shap]] = [_by_shap, partial(_by_explain, units="log-odds")]
     if background is not None or Adapter(work.model).library == "scikit-learn trees":
         ways.append(partial(_by_explain, units="probability"))
     seen: list[list[float]] = []
     for way in ways:
         with suppress(Exception):  # each way takes only some models
-            first = way(work, rows.head(1), background)[1].iloc[0].round(5).tolist()
-            if first not in seen:
+            sample = way(work, rows.head(1), background)
+            first_row = sample.values.iloc[0].round(_DECIMALS_COMPARED).tolist()
+            if first_row not in seen:
                 yield way(work, rows, background)
-                seen.append(first)
+                seen.append(first_row)
 
 
 def _by_shap(work: Work, rows: pd.DataFrame, background: pd.DataFrame | None) -> Shap:
-    """Of a pipeline, shap explains the last step, with the columns that reach it."""
+    """The values by shap. Of a pipeline, it explains the last step, on the columns it gets."""
     import shap
 
     adapter = Adapter(work.model)
 
     def prepared(table: pd.DataFrame) -> Any:
         bound = BoundModel(adapter, work.features(table))
-        made = bound.transformed(bound.table)
-        return made.toarray() if sparse.issparse(made) else made
+        transformed = bound.transformed(bound.table)
+        return transformed.toarray() if sparse.issparse(transformed) else transformed
 
     if adapter.library == "linear":
-        others = work.train if background is None else background
-        explainer = shap.LinearExplainer(adapter.final, prepared(others))
+        compared_with = work.train if background is None else background
+        explainer = shap.LinearExplainer(adapter.final, prepared(compared_with))
     else:
         data = None if background is None else prepared(background)
         explainer = shap.TreeExplainer(adapter.final, data=data)
-    found = explainer(prepared(rows))
-    return _of_late(found, rows, None if adapter.steps else work.features(rows).columns)
+    columns = None if adapter.steps else work.features(rows).columns
+    return _of_late(explainer(prepared(rows)), rows, columns)
 
 
 def _by_explain(
@@ -74,18 +85,22 @@ def _by_explain(
 ) -> Shap:
     if background is None and Adapter(work.model).library == "linear":
         background = work.train
-    X, others = work.features(rows), None if background is None else work.features(background)
-    return _of_late(explain(work.model, X, background=others, units=units), rows, X.columns)
+    X = work.features(rows)
+    if background is not None:
+        background = work.features(background)
+    return _of_late(explain(work.model, X, background=background, units=units), rows, X.columns)
 
 
-def _of_late(found: Any, rows: pd.DataFrame, columns: Any) -> Shap:
-    if found.values.ndim == 3:
-        found = found[:, :, 1]
-    return float(found.base_values[0]), pd.DataFrame(found.values, rows.index, columns)
+def _of_late(explanation: "shap.Explanation", rows: pd.DataFrame, columns: pd.Index | None) -> Shap:
+    """The part of an explanation that is about class 1, late."""
+    if explanation.values.ndim == 3:
+        explanation = explanation[:, :, 1]
+    values = pd.DataFrame(explanation.values, index=rows.index, columns=columns)
+    return Shap(float(explanation.base_values[0]), values)
 
 
 def extreme_flights(work: Work, rows: pd.DataFrame, *, lowest: bool) -> pd.DataFrame:
-    """The flights with the lowest or the highest score. A tree gives it to many."""
+    """The flights with the lowest or the highest score. Under a tree, many may be tied."""
     scores = work.scores(rows)
     return rows[scores == (scores.min() if lowest else scores.max())]
 
@@ -94,7 +109,9 @@ def in_any_order(answer: Any) -> Any:
     """One row's SHAP values, sorted, from an explanation, a Series, a dict or an array."""
     values = getattr(answer, "values", answer)
     try:
-        return np.sort(np.array(list(values() if callable(values) else values), float).squeeze())
+        if callable(values):  # as in a dict
+            values = values()
+        return np.sort(np.array(list(values), dtype=float).squeeze())
     except (TypeError, ValueError):
         return answer
 

@@ -37,7 +37,7 @@ class Task(Exercise):
     reference: Callable[[Work], Any]
     mistakes: Mapping[str, Callable[[Work], Any]]
     supports: Callable[[Work, Any], Any]
-    also_needs: Sequence[str] = ()  # further arguments of the check, found in `work.more`
+    also_needs: Sequence[str] = ()  # further arguments of the check, kept in `work.extras`
     fault: Callable[[Work], str | None] = lambda work: None  # of this task, whatever the answer
     names: Sequence[str] = ()  # for each number, a pattern of what a learner may call it
     read: Callable[[Any], Any] = lambda answer: answer  # brings any sound form to the reference's
@@ -55,23 +55,28 @@ class Task(Exercise):
         if set(given) != set(needed):
             return self._wrong(_("After your answer, give {names}.", names=listing(needed)))
         blank = [name for name, value in {"answer": answer, **given}.items() if value is ...]
-        if len(blank) > len(needed):
+        if set(blank) == {"answer", *needed}:
             text = _("Do the task, then replace each `...` with the name of your own variable.")
             return self._untouched(text)
         if blank:
             return self._wrong(_("A `...` is still there, for {names}.", names=listing(blank)))
-        work = Work(given.pop("model"), given.pop("train"), given.pop("test"), given)
+        if after_comma:  # as in `check(0,754, ...)`
+            answer = (answer, *after_comma)
+        extras = {name: given[name] for name in self.also_needs}
+        work = Work(given["model"], given["train"], given["test"], extras)
         try:
-            with warnings.catch_warnings(action="ignore"):  # the learner has seen their model's
-                return self._judge(work, (answer, *after_comma) if after_comma else answer)
+            with warnings.catch_warnings(
+                action="ignore"
+            ):  # they were shown when the learner fitted
+                return self._judge(work, answer)
         except Exception as error:  # a learner's model and rows may fail in any way
             cause = _("Your work could not be tried: `{error}`", error=quote_error(error))
             return self._wrong(cause)
 
     def solution(self) -> Box:
         """Show a worked solution."""
-        body = textwrap.dedent(self.solution_code().partition("\n")[2])
-        code = body.replace("\nreturn ", "\n")
+        _def_line, _newline, body = self.solution_code().partition("\n")
+        code = textwrap.dedent(body).replace("\nreturn ", "\n")
         lead = _("Solution to {id}.", id=self.id)
         return Reply("info", lead, _("This is one sound way among many."), code)
 
@@ -83,14 +88,17 @@ class Task(Exercise):
     def _judge(self, work: Work, answer: Any) -> Box:
         if fault := split_fault(work):
             return self._wrong(fault)
-        models = {"model": work} | {n: work.of(n) for n in _OTHER_MODELS if n in work.more}
-        for name, one in models.items():
-            if fault := model_fault(one):
+        works = {"model": work}  # by the name of the argument that holds the model
+        for name in _OTHER_MODELS:
+            if name in work.extras:
+                works[name] = work.with_model(name)
+        for name in works:
+            if fault := model_fault(works[name]):
                 return self._wrong(_about(name, fault))
         if fault := self.fault(work) or self._mistake(work, answer) or self.slip(work, answer):
             return self._wrong(fault)
-        refits = {name: refit(one) for name, one in models.items()}
-        worst = min(refits, key=refits.__getitem__)
+        refits = {name: refit(works[name]) for name in works}
+        worst = min(refits, key=lambda name: refits[name])
         if refits[worst] is Refit.SAW_TEST_ROWS:
             fault = _(
                 "Your model seems to have seen the test rows: fitted again without them, it is not "
@@ -107,7 +115,8 @@ class Task(Exercise):
         near.
         """
         expected = self.reference(work)
-        answer, tolerance = self.read(in_order(given, self.names, expected)), self.tolerance
+        answer = self.read(in_order(given, self.names, expected))
+        tolerance = self.tolerance
         if is_exactly(answer, expected, tolerance):
             return None
         right = [expected, *self.also_right(work)]
@@ -117,10 +126,11 @@ class Task(Exercise):
         for cause, result in wrong.items():
             if is_exactly(answer, result, tolerance):
                 return cause
-        if is_an_estimate(answer, expected, tolerance, self.luck(work)):
+        luck = self.luck(work)
+        if is_an_estimate(answer, expected, tolerance, luck):
             return None
         for cause, result in wrong.items():
-            if is_an_estimate(answer, result, tolerance, self.luck(work)):
+            if is_an_estimate(answer, result, tolerance, luck):
                 return cause
         for cause, other in _on_other_rows(work):
             wrong[cause] = _if_possible(self.reference, other)
@@ -137,11 +147,12 @@ class Task(Exercise):
         """Whether the answer is the result on other rows, or takes some numbers from it."""
         if result is None:
             return False
-        there, here = (gaps(answer, one, self.tolerance) for one in (result, expected))
+        gaps_on_other_rows = gaps(answer, result, self.tolerance)
+        gaps_on_test_rows = gaps(answer, expected, self.tolerance)
         return (
-            not np.minimum(there, here).any()
+            not np.minimum(gaps_on_other_rows, gaps_on_test_rows).any()
             or is_an_estimate(answer, result, self.tolerance, self.luck(other))
-            or any(is_exactly(answer, one, self.tolerance) for one in self.also_right(other))
+            or any(is_exactly(answer, tied, self.tolerance) for tied in self.also_right(other))
         )
 
     def _unexplained(self, work: Work, answer: Any) -> str:
@@ -150,7 +161,8 @@ class Task(Exercise):
             "ask for a hint.",
             answer=quote(answer),
         )
-        return " ".join(filter(None, [cause, self.advice(work)]))
+        advice = self.advice(work)
+        return f"{cause} {advice}" if advice else cause
 
 
 def _if_possible(compute: Callable[[Work], Any], work: Work) -> Any:
@@ -176,22 +188,23 @@ def _on_other_rows(work: Work) -> Iterator[tuple[str, Work]]:
 
 
 def _about(name: str, fault: str) -> str:
+    """The fault, with the name of its model unless that is the main one."""
     if name == "model":
         return fault
     return _("This is about `{name}`. {fault}", name=name, fault=fault)
 
 
-def _what_was_checked(shown: Refit) -> str:
-    answer = _(
+def _what_was_checked(refitted: Refit) -> str:
+    about_the_answer = _(
         "Your answer agrees with the one that we computed from your model and your rows. No flight "
         "is on two sides of your split, and we found no feature made from `dep_delay` or the "
         "labels."
     )
-    rows = {
+    about_the_fit = {
         Refit.SAME_SCORES: _("Fitting again on the training rows alone gives the same scores."),
         Refit.NO_SIGN: _("Fitting again showed no sign that the test rows were used for learning."),
         Refit.IMPOSSIBLE: _(
             "We could not repeat your fit, so we did not check which rows it used."
         ),
     }
-    return f"{answer} {rows[shown]}"
+    return f"{about_the_answer} {about_the_fit[refitted]}"

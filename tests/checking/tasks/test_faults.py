@@ -171,3 +171,20 @@ def test_the_loaded_table_serves_for_a_model_fitted_on_its_dummies():
 
 def test_resampled_test_rows_are_refused():
     assert "more than once" in reply(fit(logistic()), test=pd.concat([TEST, TEST[:500]]))
+
+
+def test_a_check_predicts_on_the_test_rows_once(monkeypatch):
+    model = fit(DecisionTreeClassifier(max_depth=4, random_state=0))
+    predict_proba = DecisionTreeClassifier.predict_proba
+    n_rows_predicted = []
+
+    def counted(self, rows):
+        if self is model:  # and not one of its twins
+            n_rows_predicted.append(len(rows))
+        return predict_proba(self, rows)
+
+    monkeypatch.setattr(DecisionTreeClassifier, "predict_proba", counted)
+    wrong_matrix = [[1, 2], [3, 4]]  # so that every likely mistake is tried
+    verdict = exercise("01.4").check(wrong_matrix, model=model, train=TRAIN, test=TEST)
+    assert "is not what your model gives" in verdict.text
+    assert n_rows_predicted.count(len(TEST)) == 1
