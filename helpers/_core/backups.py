@@ -9,11 +9,11 @@ from helpers._core.files import put_if_absent
 
 def take_place(part: Path, path: Path) -> list[Path]:
     """Give a staged file the name `path`, and return the backups made of what stood there."""
-    kept = []
+    backups = []
     while not put_if_absent(part, path):
         with suppress(FileNotFoundError):  # another command has just moved it
-            kept.append(_set_aside(path))
-    return kept
+            backups.append(_set_aside(path))
+    return backups
 
 
 def _set_aside(path: Path) -> Path:

@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from helpers._core.dtypes import numpy_backed
 from helpers._core.language import _, ngettext, quoted, refusal, wrong_type
+from helpers._core.tracebacks import is_in_helpers
 
 ROUNDING = 1e-6  # how far past 0 or 1 a sum in single precision may leave a probability
 
@@ -27,16 +28,19 @@ class FewRowsWarning(UserWarning):
 
 def warn(warning: Warning) -> None:
     """Issue a warning from the line that called the helpers."""
-    frames = traceback.walk_stack(inspect.currentframe())
-    modules = (frame.f_globals.get("__name__", "") for frame, _line in frames)
-    ours = itertools.takewhile(lambda name: name.partition(".")[0] == "helpers", modules)
-    warnings.warn(warning, stacklevel=len(list(ours)) + 1)
+    stacklevel = 1
+    for frame, _line in traceback.walk_stack(inspect.currentframe()):
+        if not is_in_helpers(frame):
+            break
+        stacklevel += 1
+    warnings.warn(warning, stacklevel=stacklevel)
 
 
 def listing(values: Iterable[Any], most: int = 10, spell: Callable[[Any], str] = quoted) -> str:
     """Spell out values for a message. Those that the reader must type in code take `repr`."""
     names = [spell(value.item() if isinstance(value, np.generic) else value) for value in values]
-    shown, more = ", ".join(names[:most]), len(names) - most
+    shown = ", ".join(names[:most])
+    more = len(names) - most
     return _("{values} and {more} more", values=shown, more=more) if more > 0 else shown
 
 
@@ -111,7 +115,8 @@ def one_number(value: Any, name: str) -> Any:
     """Return a number that is not NaN. A NumPy float keeps its type; any other becomes a float."""
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value[()]
-    if isinstance(value, tuple) and list(map(type, value)) == [int, int]:
+    is_pair = isinstance(value, tuple) and len(value) == 2
+    if is_pair and all(type(part) is int for part in value):  # such as 0,3 typed for 0.3
         raise wrong_type(
             "{name} must be one number, not {value}. In Python, a comma separates two numbers: "
             "write decimals with a point, as in `0.3`.",
@@ -149,10 +154,10 @@ def error_costs(costs: Any) -> dict[str, float] | None:
             "costs must give the cost of a false alarm, 'fp', and of a miss, 'fn', not {costs}.",
             costs=reprlib.repr(costs),
         )
-    found = {cell: float(one_number(costs[cell], f"costs[{cell!r}]")) for cell in ("fp", "fn")}
-    if not all(0 < cost < math.inf for cost in found.values()):
-        raise refusal("Both costs must be finite and above 0, not {costs}.", costs=found)
-    return found
+    checked = {cell: float(one_number(costs[cell], f"costs[{cell!r}]")) for cell in ("fp", "fn")}
+    if not all(0 < cost < math.inf for cost in checked.values()):
+        raise refusal("Both costs must be finite and above 0, not {costs}.", costs=checked)
+    return checked
 
 
 def has_columns(table: Any, columns: Iterable[str], maker: str) -> None:
@@ -200,14 +205,24 @@ def same_rows(**named: Any) -> None:
 
     Give the objects as the user gave them, with their indexes.
     """
-    lengths = {name: len(v) if isinstance(v, list) else np.shape(v)[0] for name, v in named.items()}
+    lengths = {
+        name: len(values) if isinstance(values, list) else np.shape(values)[0]
+        for name, values in named.items()
+    }
     if len(set(lengths.values())) > 1:
         sizes = ", ".join(_("{name} has {n}", name=name, n=n) for name, n in lengths.items())
         raise refusal("Unequal lengths: {sizes}.", sizes=sizes)
-    indexes = {k: v.index for k, v in named.items() if isinstance(v, pd.Series | pd.DataFrame)}
-    for (first, a), (second, b) in itertools.combinations(indexes.items(), 2):
-        if a.nlevels == b.nlevels and not a.equals(b) and a.isin(b).all() and b.isin(a).all():
-            raise _other_order(first, second, can_pair=b.is_unique)
+    indexed = [name for name in named if isinstance(named[name], pd.Series | pd.DataFrame)]
+    for first, second in itertools.combinations(indexed, 2):
+        if _is_reordered(named[first].index, named[second].index):
+            raise _other_order(first, second, can_pair=named[second].index.is_unique)
+
+
+def _is_reordered(first: pd.Index, second: pd.Index) -> bool:
+    """Whether two indexes hold the same labels, in different orders."""
+    if first.nlevels != second.nlevels or first.equals(second):
+        return False
+    return bool(first.isin(second).all() and second.isin(first).all())
 
 
 def _other_order(first: str, second: str, can_pair: bool) -> ValueError:
@@ -258,7 +273,8 @@ def scored_rows(
     y_true: ArrayLike, y_score: ArrayLike, pos_label: Any
 ) -> tuple[NDArray[np.bool_], NDArray[np.floating]]:
     """Which rows are positive, and their scores."""
-    positive, scores = is_positive(y_true, pos_label), finite_numbers(y_score, "y_score")
+    positive = is_positive(y_true, pos_label)
+    scores = finite_numbers(y_score, "y_score")
     same_rows(y_true=y_true, y_score=y_score)
     return positive, scores
 

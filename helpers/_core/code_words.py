@@ -6,6 +6,8 @@ import json
 import re
 import tokenize
 from collections.abc import Iterator
+from operator import attrgetter
+from typing import NamedTuple
 
 from matplotlib.colors import is_color_like
 
@@ -14,7 +16,7 @@ from helpers._core.language import Translate, local_number
 CODE = "code"  # the context of these texts in a catalogue
 FIELD = re.compile(r"\{[^{}]*\}")
 
-_WIDTH = 100
+_WIDTH = 96  # of a line, less room for the prefix, the quotes and a comma
 # The strings given to these functions and arguments are never for people.
 _CALLS = re.compile(r"(^|\.)(exercise|quiz|query|groupby|astype|use)$")
 _ARGUMENTS = re.compile(
@@ -24,8 +26,17 @@ _ARGUMENTS = re.compile(
 _KEY = re.compile(r"[a-z\d_]+")
 _NAME_OR_FORMAT = re.compile(r"[a-z\d]*_\w*|[A-Za-z]|%[+.\d]*[df]%*")
 _HAS_WORDS = re.compile(r"[^\W\d_]|[:;?!](\s|$)")
+_WORD = re.compile(r"(?s)(?:\{[^{}]*\}|[^ ])+ *| +")  # with its spaces; a field is never split
+# The comma in a field's format, as in {n:,} or {n:+,.2f}.
+_THOUSANDS_COMMA = re.compile(r":,(?=\})|(:[+z>\d]*),(?=[.\w%]*\})")
 
-_Edit = tuple[int, int, str]  # from, to, and the new text
+
+class _Edit(NamedTuple):
+    """A new text for `code[start:end]`."""
+
+    start: int
+    end: int
+    text: str
 
 
 def template_of(node: ast.expr) -> str:
@@ -54,7 +65,7 @@ def _strings(node: ast.AST, indexing: bool = False) -> Iterator[ast.expr]:
             yield node
     elif isinstance(node, ast.Subscript):
         yield from _strings(node.value, indexing)
-        yield from _strings(node.slice, True)
+        yield from _strings(node.slice, indexing=True)
     elif isinstance(node, ast.Call) and _CALLS.search(ast.unparse(node.func)):
         yield from _strings(node.func, indexing)
     elif not (isinstance(node, ast.keyword) and _ARGUMENTS.fullmatch(node.arg or "")):
@@ -63,72 +74,76 @@ def _strings(node: ast.AST, indexing: bool = False) -> Iterator[ast.expr]:
 
 
 def _for_people(text: str) -> bool:
+    """Whether a string holds words to read, and is not a name, a format or a colour."""
     is_code = _NAME_OR_FORMAT.fullmatch(text) or (text.islower() and is_color_like(text))
     return not is_code and bool(_HAS_WORDS.search(FIELD.sub("0", text)))
 
 
 def _ungrouped(text: str) -> str:
-    """Python can only group thousands with commas, which elsewhere would be read as decimals."""
+    """An f-string without commas between thousands, if the reader would take them for decimals."""
     if local_number(",") == ",":
         return text
-    return re.sub(r":,(?=\})|(:[+z>\d]*),(?=[.\w%]*\})", r"\1", text)
+    return _THOUSANDS_COMMA.sub(r"\1", text)
 
 
-def _reworded(node: ast.expr, say: Translate) -> str:
-    """A string in other words, with the strings in its fields: a label may be a key there."""
+def _reworded(node: ast.expr, translate: Translate) -> str:
+    """A string translated, with the strings inside its fields: a label may be a key there."""
     text = template_of(node)
-    new = say(text, CODE) if _for_people(text) else text
+    new = translate(text, CODE) if _for_people(text) else text
     for field in ast.iter_child_nodes(node):
         if isinstance(field, ast.FormattedValue):
             for inner in _strings(field.value):
-                new = new.replace(repr(template_of(inner)), repr(_reworded(inner, say)))
+                new = new.replace(repr(template_of(inner)), repr(_reworded(inner, translate)))
     return new
 
 
 def _literal(text: str, prefix: str, margin: str | None) -> str:
-    """With a margin, the string has its lines to itself, and a long one takes several."""
+    """A string as source code. Given the `margin` at which it starts a line, a long one wraps."""
     pieces = [""]
-    for word in re.findall(r"(?s)(?:\{[^{}]*\}|[^ ])+ *| +", text):
-        if margin is not None and pieces[-1] and len(margin + pieces[-1] + word) > _WIDTH - 4:
+    for word in _WORD.findall(text):
+        if margin is not None and pieces[-1] and len(margin + pieces[-1] + word) > _WIDTH:
             pieces.append("")
         pieces[-1] += word
     return f"\n{margin}".join(prefix + json.dumps(piece, ensure_ascii=False) for piece in pieces)
 
 
-def _string_edits(code: str, lines: list[str], say: Translate) -> Iterator[_Edit]:
+def _string_edits(code: str, lines: list[str], translate: Translate) -> Iterator[_Edit]:
     def offset(row: int | None, n_bytes: int | None) -> int:
+        """The position in `code` of a place that `ast` gives by its line and its UTF-8 bytes."""
         assert row is not None
         return len("".join(lines[: row - 1])) + len(lines[row - 1].encode()[:n_bytes].decode())
 
-    for node in sorted(_strings(ast.parse(code)), key=lambda n: (n.lineno, n.col_offset)):
-        new = _ungrouped(_reworded(node, say))
+    for node in sorted(_strings(ast.parse(code)), key=attrgetter("lineno", "col_offset")):
+        new = _ungrouped(_reworded(node, translate))
         if new == template_of(node):
             continue
         start = offset(node.lineno, node.col_offset)
         end = offset(node.end_lineno, node.end_col_offset)
         if code.startswith('"""', start):
-            yield start, end, f'"""{new}"""'
+            yield _Edit(start, end, f'"""{new}"""')
         else:
             margin = code[offset(node.lineno, 0) : start]
-            prefix = "f" * isinstance(node, ast.JoinedStr)
-            yield start, end, _literal(new, prefix, margin if margin.isspace() else None)
+            prefix = "f" if isinstance(node, ast.JoinedStr) else ""
+            yield _Edit(start, end, _literal(new, prefix, margin if margin.isspace() else None))
 
 
-def _comment_edits(code: str, lines: list[str], say: Translate) -> Iterator[_Edit]:
+def _comment_edits(code: str, lines: list[str], translate: Translate) -> Iterator[_Edit]:
     for token in tokenize.generate_tokens(io.StringIO(code).readline):
         if token.type == tokenize.COMMENT and not token.string.startswith("# noqa"):
-            start = len("".join(lines[: token.start[0] - 1])) + token.start[1]
-            yield start, start + len(token.string), f"# {say(token.string[1:].strip(), CODE)}"
+            row, column = token.start
+            start = len("".join(lines[: row - 1])) + column
+            comment = token.string.removeprefix("#").strip()
+            yield _Edit(start, start + len(token.string), f"# {translate(comment, CODE)}")
 
 
-def in_words(code: str, say: Translate) -> str:
-    """The same code, with the strings and comments that `say` gives.
+def in_words(code: str, translate: Translate) -> str:
+    """The same code, with the strings and comments that `translate` gives.
 
     >>> print(in_words('print(f"Mean: {table.mean():.2f}", row["mean"])', lambda s, _: s.lower()))
     print(f"mean: {table.mean():.2f}", row["mean"])
     """
     lines = io.StringIO(code).readlines()
-    edits = [*_string_edits(code, lines, say), *_comment_edits(code, lines, say)]
-    for start, end, new in sorted(edits, reverse=True):
-        code = code[:start] + new + code[end:]
+    edits = [*_string_edits(code, lines, translate), *_comment_edits(code, lines, translate)]
+    for edit in sorted(edits, reverse=True):  # from the end, so that the positions stay true
+        code = code[: edit.start] + edit.text + code[edit.end :]
     return code

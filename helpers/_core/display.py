@@ -33,12 +33,15 @@ class Box:
     closed: bool = False
 
     def __repr__(self) -> str:
-        return f"{self.lead} {self.text}".strip() + (f"\n{self.code}" if self.code else "")
+        words = f"{self.lead} {self.text}".strip()
+        return f"{words}\n{self.code}" if self.code else words
 
     def to_html(self) -> str:
         """The box as a piece of HTML."""
         code = f"<pre>{html.escape(self.code)}</pre>" if self.code else ""
-        style, lead, rest = box_style(self.tone), inline(self.lead), inline(self.text) + code
+        style = box_style(self.tone)
+        lead = inline(self.lead)
+        rest = inline(self.text) + code
         if self.closed:
             return f'<details style="{style}"><summary>{lead}</summary>{rest}</details>'
         return f'<div style="{style}"><b>{lead}</b> {rest}</div>'

@@ -43,7 +43,7 @@ def numpy_backed(values: Any) -> pd.Series:
     return column
 
 
-def _from_arrow(cells: Any) -> pd.Series:
+def _from_arrow(cells: pa.Array | pa.ChunkedArray) -> pd.Series:
     column = cells.to_pandas()
     if pa.types.is_integer(cells.type) and cells.null_count:
         if column.abs().max() >= LARGEST_EXACT_IN_A_FLOAT:

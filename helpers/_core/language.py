@@ -20,6 +20,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
 from helpers._core.paths import LOCALES
+from helpers._core.signatures import short_signature
 from helpers._core.tracebacks import about_input
 
 ENGLISH = "en"  # the language of the source, which needs no catalogue
@@ -37,6 +38,7 @@ def languages() -> list[str]:
     return [ENGLISH, *sorted({path.parent.name for path in LOCALES.glob("*/*.po")})]
 
 
+@short_signature
 def set_language(language: str) -> None:
     """Choose the language of messages, exercises, figures and reports: "en" or "fr".
 
@@ -47,8 +49,10 @@ def set_language(language: str) -> None:
     import matplotlib
 
     _choose_words(language)
-    others = [hook for hook in matplotlib.rcParams["figure.hooks"] if hook != _FIGURE_HOOK]
-    matplotlib.rcParams["figure.hooks"] = others + [_FIGURE_HOOK] * (_code != ENGLISH)
+    hooks = [hook for hook in matplotlib.rcParams["figure.hooks"] if hook != _FIGURE_HOOK]
+    if _code != ENGLISH:
+        hooks.append(_FIGURE_HOOK)
+    matplotlib.rcParams["figure.hooks"] = hooks
 
 
 def _choose_words(language: str) -> None:
@@ -60,7 +64,8 @@ def _choose_words(language: str) -> None:
             language=language,
             languages=", ".join(languages()),
         )
-    _code, _translations = code, _catalogues(LOCALES / code, "*.po")
+    _translations = _catalogues(LOCALES / code, "*.po")
+    _code = code
 
 
 @contextmanager
@@ -92,12 +97,13 @@ def language_code() -> str:
 
 @cache
 def _catalogues(folder: Path, pattern: str) -> gettext.NullTranslations:
-    found = gettext.NullTranslations()
+    """The matching catalogues of a folder, compiled in memory and chained into one."""
+    chain = gettext.NullTranslations()
     for path in sorted(folder.glob(pattern)):
         compiled = io.BytesIO()
         write_mo(compiled, read_po(io.BytesIO(path.read_bytes())))
-        found.add_fallback(gettext.GNUTranslations(io.BytesIO(compiled.getvalue())))
-    return found
+        chain.add_fallback(gettext.GNUTranslations(io.BytesIO(compiled.getvalue())))
+    return chain
 
 
 def words_of(name: str) -> Translate:
@@ -105,8 +111,12 @@ def words_of(name: str) -> Translate:
 
     Each has a catalogue of its own, because a short text such as "higher" depends on its subject.
     """
-    own = _catalogues(LOCALES / _code, f"{name}.po")
-    return lambda text, context: own.pgettext(context, text) if context else own.gettext(text)
+    catalogue = _catalogues(LOCALES / _code, f"{name}.po")
+
+    def translate(text: str, context: str) -> str:
+        return catalogue.pgettext(context, text) if context else catalogue.gettext(text)
+
+    return translate
 
 
 def as_written(text: str, context: str = "") -> str:
@@ -120,8 +130,12 @@ def local_number(number: str) -> str:
     signs = locale.number_symbols["latn"]
     table = str.maketrans({",": signs["group"], ".": signs["decimal"]})
     digits = number.removesuffix("%").translate(table)
-    before, after = locale.percent_formats[None].prefix[0], locale.percent_formats[None].suffix[0]
-    return f"{before}{digits}{after}" if number.endswith("%") else digits
+    if not number.endswith("%"):
+        return digits
+    pattern = locale.percent_formats[None]
+    before, _before_negative = pattern.prefix
+    after, _after_negative = pattern.suffix
+    return f"{before}{digits}{after}"
 
 
 def quoted(value: object) -> str:
@@ -132,6 +146,8 @@ def quoted(value: object) -> str:
 
 
 class _Filler(Formatter):
+    """`str.format`, with the reader's quotes for `!r`, and the reader's signs in numbers."""
+
     def convert_field(self, value: Any, conversion: str | None) -> Any:
         return quoted(value) if conversion == "r" else super().convert_field(value, conversion)
 
@@ -187,10 +203,13 @@ def options_as_flags() -> Iterator[None]:
 
 
 class _Option(str):
+    """The placeholder `option`. Its attribute is an option's name, and its format is a value."""
+
     def __getattr__(self, name: str) -> "_Option":
         return _Option(name)
 
     def __format__(self, value: str) -> str:
         if _as_flags.get():
             return flag(self) if value in ("", "True") else f"{flag(self)} {value}"
-        return f"{self!s}={value if value in ('', 'True') or value.isdigit() else repr(value)}"
+        needs_quotes = value not in ("", "True") and not value.isdigit()
+        return f"{self!s}={value!r}" if needs_quotes else f"{self!s}={value}"

@@ -2,6 +2,7 @@
 
 import math
 import re
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,8 +10,12 @@ from numpy.typing import ArrayLike
 from helpers._core.language import _, local_number
 
 _MOST_DECIMALS = 12  # any further is the noise of floating-point sums
-# Neither `code`, nor a name such as pm2.5, nor a version such as 1.6.1.
-_PYTHON_NUMBER = re.compile(r"(`[^`]*`)|(?<![\w.])\d+(?:\.\d+(?!\.?\d)%?|%)")
+_TYPED_DIGITS = 5  # a threshold with more significant digits was computed
+_SHOWN_DIGITS = 3  # of such a threshold
+_SMALLEST_IN_FULL, _LARGEST_IN_FULL = 1e-9, 1e15  # any other threshold is written with an exponent
+# A decimal or a percentage. The group matches `code`, which is left alone. So is a name such as
+# pm2.5, or a version such as 1.6.1.
+_PYTHON_NUMBER = re.compile(r"(?P<code>`[^`]*`)|(?<![\w.])\d+(?:\.\d+(?!\.?\d)%?|%)")
 _COMMA_IN_A_LIST = re.compile(r"(\d\.\d+), (?=[-+−]?\d)")
 
 
@@ -29,19 +34,33 @@ def percent(share: float, digits: int = 0) -> str:
     >>> [percent(share) for share in (0.8472, 0.0009, 0.9996, 0, 1)]
     ['85%', '0.09%', '99.96%', '0%', '100%']
     """
-    return local_number(f"{float(share):z,.{_decimals(share, digits + 2) - 2}%}")
+    decimals = _decimals(share, digits + 2) - 2  # a share has two more than its percentage
+    return local_number(f"{float(share):z,.{decimals}%}")
 
 
-def interval(value: float, low: float, high: float) -> tuple[str, str, str]:
+class IntervalText(NamedTuple):
+    """A value and the ends of its interval, as they are written."""
+
+    value: str
+    low: str
+    high: str
+
+
+def interval(value: float, low: float, high: float) -> IntervalText:
     """A value and the ends of its interval, with enough decimals to tell the ends apart.
 
-    >>> interval(0.8472, 0.8261, 0.8702), interval(0.0071, 0.0062, 0.0083)
-    (('0.85', '0.83', '0.87'), ('0.007', '0.006', '0.008'))
+    >>> interval(0.8472, 0.8261, 0.8702)
+    IntervalText(value='0.85', low='0.83', high='0.87')
+    >>> interval(0.0071, 0.0062, 0.0083)
+    IntervalText(value='0.007', low='0.006', high='0.008')
     """
-    least = _decimals(value, 2)
-    enough = (n for n in range(least, _MOST_DECIMALS) if round(low, n) != round(high, n))
-    digits = next(enough, least) if low < high else least
-    return short(value, digits), short(low, digits), short(high, digits)
+    digits = _decimals(value, 2)
+    if low < high:
+        for more_digits in range(digits, _MOST_DECIMALS):
+            if round(low, more_digits) != round(high, more_digits):
+                digits = more_digits
+                break
+    return IntervalText(short(value, digits), short(low, digits), short(high, digits))
 
 
 def column_of(values: ArrayLike) -> list[str]:
@@ -52,9 +71,14 @@ def column_of(values: ArrayLike) -> list[str]:
     """
     numbers = np.asarray(values, dtype=float)
     largest = np.nanmax(np.abs(numbers), initial=0)
-    digits = 0 if largest >= 100 else 2 if largest >= 1 else 3
-    if 10**-_MOST_DECIMALS < largest < 0.01:
-        digits = 1 - math.floor(math.log10(largest))
+    if largest >= 100:
+        digits = 0
+    elif largest >= 1:
+        digits = 2
+    elif 10**-_MOST_DECIMALS < largest < 0.01:
+        digits = 1 - math.floor(math.log10(largest))  # two significant ones
+    else:
+        digits = 3
     return [short(number, digits) for number in numbers]
 
 
@@ -65,11 +89,12 @@ def threshold_text(threshold: float) -> str:
     ['0.3', '0.00003', '0.12345', '0.333', '0.99961', '25,000']
     """
     value = float(str(threshold)) if isinstance(threshold, np.floating) else float(threshold)
-    if not 1e-9 <= abs(value) < 1e15:
-        return local_number(f"{value:z.3g}")
+    if not _SMALLEST_IN_FULL <= abs(value) < _LARGEST_IN_FULL:
+        return local_number(f"{value:z.{_SHOWN_DIGITS}g}")
     whole_digits = math.floor(math.log10(abs(value))) + 1
-    typed = math.isclose(value, round(value, 5 - whole_digits), rel_tol=1e-14)
-    digits = _decimals(value, max(1, (5 if typed else 3) - whole_digits))
+    typed = math.isclose(value, round(value, _TYPED_DIGITS - whole_digits), rel_tol=1e-14)
+    significant_digits = _TYPED_DIGITS if typed else _SHOWN_DIGITS
+    digits = _decimals(value, max(1, significant_digits - whole_digits))
     return local_number(f"{value:z,.{digits}f}".rstrip("0").removesuffix("."))
 
 
@@ -106,4 +131,4 @@ def with_local_decimals(text: str) -> str:
     """
     if has_decimal_comma():
         text = _COMMA_IN_A_LIST.sub("\\1\u00a0; ", text)
-    return _PYTHON_NUMBER.sub(lambda found: found[1] or local_number(found[0]), text)
+    return _PYTHON_NUMBER.sub(lambda match: match["code"] or local_number(match[0]), text)

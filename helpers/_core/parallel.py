@@ -35,9 +35,9 @@ def _with_bar(results: Iterator[Result], label: str, total: int) -> Iterator[Res
     from tqdm import tqdm
 
     in_notebook = hasattr(get_ipython(), "kernel")
-    where = {"file": _NotebookLine(), "ascii": False, "ncols": 80} if in_notebook else {}
+    options = {"file": _NotebookLine(), "ascii": False, "ncols": 80} if in_notebook else {}
     quiet = bool(os.environ.get("TQDM_DISABLE"))  # tqdm reads this only when it is imported
-    yield from tqdm(results, label, total, leave=False, delay=1, disable=quiet, **where)
+    yield from tqdm(results, label, total, leave=False, delay=1, disable=quiet, **options)
 
 
 @contextmanager
@@ -49,15 +49,22 @@ def shielded_filters() -> Iterator[None]:
     """
     with warnings.catch_warnings(record=True) as caught:
         yield
-    for one in {str(warning.message): warning for warning in caught}.values():
-        if not one.filename.endswith(os.path.join("sklearn", "utils", "parallel.py")):
-            warnings.warn_explicit(one.message, one.category, one.filename, one.lineno)
+    distinct = {str(warning.message): warning for warning in caught}
+    for warning in distinct.values():
+        if not warning.filename.endswith(os.path.join("sklearn", "utils", "parallel.py")):
+            warnings.warn_explicit(
+                warning.message, warning.category, warning.filename, warning.lineno
+            )
 
 
 def in_threads(
     work: Callable[[Task], Result], tasks: Sequence[Task], label: str, *, parallel: bool = True
 ) -> Iterator[Result]:
-    """Yield work(task) for each task, in order. An interrupt drops the tasks not yet begun."""
+    """Yield work(task) for each task, in order, with a progress bar named `label` if it is slow.
+
+    With `parallel=False`, the tasks run one by one in the caller's thread. An interrupt drops the
+    tasks not yet begun.
+    """
     from joblib import cpu_count  # unlike os.cpu_count, it respects a container's quota
 
     with ThreadPoolExecutor(cpu_count()) as pool:

@@ -1,4 +1,8 @@
-"""The one place where a user's fitted model is met. What it cannot prove, it does not guess."""
+"""One interface to a user's fitted model, whichever library made it.
+
+`Adapter` reads what the model knows of itself, and `BoundModel` joins it to a table of rows. What
+they cannot find out for certain, they do not guess.
+"""
 
 from helpers._core.adapter.bound_model import BoundModel, ColumnOrderWarning
 from helpers._core.adapter.forms import SeveralLabels

@@ -14,7 +14,8 @@ from helpers._core.language import wrong_type
 
 def as_classifier(model: Any) -> Any:
     """A bare booster behind scikit-learn's conventions. Any other model is returned as it is."""
-    library, kind = type(model).__module__.partition(".")[0], type(model).__name__
+    library = type(model).__module__.partition(".")[0]
+    kind = type(model).__name__
     if (library, kind) == ("xgboost", "Booster"):
         return _xgboost_classifier(model)
     if (library, kind) == ("lightgbm", "Booster"):
@@ -33,10 +34,10 @@ def _xgboost_classifier(booster: Any) -> Any:
     if not objective.startswith(("binary:", "multi:", "reg:logistic")):
         raise _no_classifier(objective)
     # A booster predicts with all its trees, where a classifier would stop at the best round.
-    whole = booster.copy()
-    whole.set_attr(best_iteration=None, best_score=None)
+    all_rounds = booster.copy()
+    all_rounds.set_attr(best_iteration=None, best_score=None)
     classifier = XGBClassifier(enable_categorical=True)
-    classifier.load_model(whole.save_raw())
+    classifier.load_model(all_rounds.save_raw())
     return classifier
 
 

@@ -1,10 +1,11 @@
-"""What xgboost, LightGBM and CatBoost remember, each in its own way."""
+"""Read the names, settings and categories that a fitted xgboost, LightGBM or CatBoost keeps."""
 
 import itertools
 import json
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from helpers._core.adapter.wrappers import is_a, library_of
 from helpers._core.language import refusal
@@ -17,12 +18,15 @@ def fitted_names(estimator: Any) -> list[str] | None:
     return None if names is None else [str(name) for name in names]
 
 
-def made_up(names: list[str]) -> bool:
+def are_default_names(names: list[str]) -> bool:
     """Whether these are the names that a library gives to the columns of a bare array."""
-    return any(names == [f"{stem}{j}" for j in range(len(names))] for stem in ("", "Column_"))
+    positions = range(len(names))
+    by_catboost = [str(j) for j in positions]
+    by_lightgbm = [f"Column_{j}" for j in positions]
+    return names in (by_catboost, by_lightgbm)
 
 
-def plain_xgboost(classifier: Any) -> Any:
+def unwrap_xgboost(classifier: Any) -> Any:
     """xgboost's own classifier, out of the course's wrapper if it is in one."""
     return classifier.xgboost_ if is_a(classifier, "NamedXGBClassifier") else classifier
 
@@ -30,7 +34,7 @@ def plain_xgboost(classifier: Any) -> Any:
 def is_made_of_trees(classifier: Any) -> bool:
     """Whether a booster adds up ordinary trees, each of which has one number in each leaf."""
     if library_of(classifier) == "xgboost":
-        learner = json.loads(plain_xgboost(classifier).get_booster().save_config())["learner"]
+        learner = json.loads(unwrap_xgboost(classifier).get_booster().save_config())["learner"]
         linear = learner["gradient_booster"]["name"] == "gblinear"
         strategy = learner["learner_train_param"].get("multi_strategy")
         return not linear and strategy != "multi_output_tree"
@@ -41,7 +45,7 @@ def is_made_of_trees(classifier: Any) -> bool:
 
 def predicting_rounds(classifier: Any) -> int:
     """How many of xgboost's rounds predict. After early stopping, it holds later ones too."""
-    classifier = plain_xgboost(classifier)
+    classifier = unwrap_xgboost(classifier)
     best = getattr(classifier, "best_iteration", None)
     return classifier.get_booster().num_boosted_rounds() if best is None else best + 1
 
@@ -58,7 +62,7 @@ def gives_margins(classifier: Any) -> bool:
 
 def _objective(classifier: Any) -> str:
     if library_of(classifier) == "xgboost":
-        return str(plain_xgboost(classifier).objective)
+        return str(unwrap_xgboost(classifier).objective)
     if library_of(classifier) == "lightgbm":
         return "custom" if callable(classifier.objective_) else classifier.objective_
     return ""
@@ -67,38 +71,59 @@ def _objective(classifier: Any) -> str:
 def categorical_columns(classifier: Any, table: pd.DataFrame) -> dict[int, list[Any]]:
     """The positions that must hold pandas categories, with the categories that it has learnt."""
     if library_of(classifier) == "xgboost":
-        booster = plain_xgboost(classifier).get_booster()
-        positions = [j for j, kind in enumerate(booster.feature_types or []) if kind == "c"]
-        learnt = booster.get_categories(export_to_arrow=True) if positions else None
-        if learnt is None or learnt.empty():
-            return {}
-        found = [values for _, values in learnt.to_arrow()]
-        return {j: _whole_names(found[j], table.iloc[:, j]) for j in positions}
-    if library_of(classifier) == "lightgbm" and (lists := classifier.booster_.pandas_categorical):
-        # It keeps the lists in the order of their columns, and says where only some of those are.
-        text = {j for j, dtype in enumerate(table.dtypes) if dtype.kind not in "biuf"}
-        declared = classifier.booster_.params.get("categorical_column", [])
-        for chosen in (set(declared), text, text | set(declared)):
-            if len(chosen) == len(lists):
-                return dict(zip(sorted(chosen), lists, strict=True))
+        return _xgboost_categories(unwrap_xgboost(classifier).get_booster(), table)
+    if library_of(classifier) == "lightgbm":
+        return _lightgbm_categories(classifier.booster_, table)
     return {}
 
 
-def _whole_names(learnt: Any, column: pd.Series) -> list[Any]:
-    """xgboost's categories. It cuts names by characters but keeps bytes, which garbles non-ASCII.
+def _lightgbm_categories(booster: Any, table: pd.DataFrame) -> dict[int, list[Any]]:
+    """LightGBM keeps a list of categories for each such column, in order, but not its position.
 
-    It then scores rightly only a column whose categories it garbles in the same way.
+    The columns are those that were declared, or those that hold no numbers, or both: whichever
+    makes as many columns as there are lists.
     """
-    kept = learnt.cast("binary").to_pylist() if learnt.type == "string" else []
-    if b"".join(kept).isascii():
+    category_lists = booster.pandas_categorical
+    if not category_lists:
+        return {}
+    declared = set(booster.params.get("categorical_column", []))
+    not_numbers = {j for j, dtype in enumerate(table.dtypes) if dtype.kind not in "biuf"}
+    for positions in (declared, not_numbers, declared | not_numbers):
+        if len(positions) == len(category_lists):
+            return dict(zip(sorted(positions), category_lists, strict=True))
+    return {}
+
+
+def _xgboost_categories(booster: Any, table: pd.DataFrame) -> dict[int, list[Any]]:
+    positions = [j for j, kind in enumerate(booster.feature_types or []) if kind == "c"]
+    if not positions:
+        return {}
+    learnt = booster.get_categories(export_to_arrow=True)
+    if learnt.empty():
+        return {}
+    by_column = [categories for _name, categories in learnt.to_arrow()]
+    return {j: _readable_categories(by_column[j], table.iloc[:, j]) for j in positions}
+
+
+def _readable_categories(learnt: pa.Array, column: pd.Series) -> list[Any]:
+    """The categories that xgboost has learnt for a column, with their true names.
+
+    xgboost joins the names, and cuts the UTF-8 bytes apart again by their lengths in characters.
+    That garbles any name outside ASCII. It then scores rightly only a column whose categories it
+    garbles in the same way, so the names are taken from such a column.
+    """
+    stored = learnt.cast("binary").to_pylist() if learnt.type == "string" else []
+    if b"".join(stored).isascii():
         return learnt.to_pylist()
     names = [str(name) for name in column.astype("category").cat.categories]
-    whole, ends = "".join(names).encode(), list(itertools.accumulate(map(len, names), initial=0))
-    garbled = [whole[start:end] for start, end in itertools.pairwise(ends)]
-    if garbled != kept and not {name.encode() for name in names} <= set(kept):
+    joined = "".join(names).encode()
+    cuts = itertools.accumulate((len(name) for name in names), initial=0)
+    garbled = [joined[start:end] for start, end in itertools.pairwise(cuts)]
+    stored_intact = {name.encode() for name in names} <= set(stored)
+    if garbled != stored and not stored_intact:
         raise refusal(
             "xgboost cannot match categories with accents or other scripts by their names. Give "
             "{name!r} as a pandas category with exactly the categories of the training rows.",
             name=column.name,
         )
-    return names or [name.decode(errors="replace") for name in kept]
+    return names or [name.decode(errors="replace") for name in stored]

@@ -31,10 +31,12 @@ class BoundModel:
     def __init__(
         self, adapter: Adapter, X: Any, table: pd.DataFrame | None = None, training: Any = None
     ) -> None:
-        self.adapter, self._original, self.training = adapter, X, training
+        self.adapter = adapter
+        self.training = training
+        self._original = X
         self.rows = adapter.ordered(X)
         self.table = frames.as_frame(self.rows) if table is None else table
-        self._form = forms.form_for(adapter, X, self.rows, self.table)
+        self._convert = forms.converter_for(adapter, X, self.rows, self.table)
         if self._goes_by_position(X):
             message = _(
                 "The model has kept no column names, so columns go by position. Check that this is "
@@ -43,37 +45,42 @@ class BoundModel:
             )
             warn(ColumnOrderWarning(message))
 
-    def alike(self, X: Any, name: str) -> Rows:
-        """More rows, with the columns of `rows` and in its library."""
+    def aligned(self, X: Any, name: str) -> Rows:
+        """Another table of the user's, such as a background, with the columns and types of `rows`.
+
+        `name` is what an error calls that table.
+        """
         other = self.adapter.ordered(X, name)
-        own, theirs = list(self.rows.columns), list(other.columns)
-        if len(theirs) != len(own):
-            raise refusal("{name} must have the columns of X: {own}.", name=name, own=listing(own))
-        if set(theirs) == set(own) and theirs != own:
+        expected, given = list(self.rows.columns), list(other.columns)
+        if len(given) != len(expected):
+            raise refusal(
+                "{name} must have the columns of X: {own}.", name=name, own=listing(expected)
+            )
+        if set(given) == set(expected) and given != expected:
             if self._goes_by_position(self._original):
                 raise refusal(
                     "The model has kept no column names, and X and {name} have theirs in different "
                     "orders. Give both in the order in which it was fitted.",
                     name=name,
                 )
-            other = containers.select(other, [theirs.index(column) for column in own])
-        return containers.like(self.rows, other)
+            other = containers.select(other, [given.index(column) for column in expected])
+        return containers.cast_like(self.rows, other)
 
     def as_given(self, table: Rows) -> Any:
         """Some rows, in the user's kind of container."""
-        return containers.in_container_of(self._original, self._own(table))
+        return containers.in_container_of(self._original, self._like_rows(table))
 
-    def feed(self, table: Rows) -> Any:
+    def model_input(self, table: Rows) -> Any:
         """Some rows, as the model takes them."""
-        return self._form(self._own(table))
+        return self._convert(self._like_rows(table))
 
     def transformed(self, table: Rows) -> Any:
         """The same rows as they reach the adapter's `final`."""
-        return self.adapter.transformed(self.feed(table))
+        return self.adapter.transformed(self.model_input(table))
 
     def scores(self, table: Rows) -> NDArray[np.floating]:
         """The model's probabilities, or its margins if it has none: one column per class."""
-        scores = self.adapter.scores(self.feed(table))
+        scores = self.adapter.scores(self.model_input(table))
         if scores.shape != (len(table), len(self.adapter.classes)):
             raise refusal(
                 "The model's predict_proba must give one row for each of {count:,} rows, and one "
@@ -90,7 +97,7 @@ class BoundModel:
         The result is None if `predict` fails, or gives anything but one known class for each row.
         """
         try:
-            predicted = np.ravel(self.adapter.predict(self.feed(table)))
+            predicted = np.ravel(self.adapter.predict(self.model_input(table)))
         except Exception:  # a model of the user's own may fail in any way
             return None
         return self.adapter.positions_of(predicted) if len(predicted) == len(table) else None
@@ -102,15 +109,16 @@ class BoundModel:
             return None
         return threshold_behind(self.adapter.model, scores, decisions == k)
 
-    def _own(self, table: Rows) -> Rows:
-        """Rows like those of `table` become rows like those of `rows`."""
+    def _like_rows(self, table: Rows) -> Rows:
+        """Some rows in the library and with the types of `rows`, even if they come from `table`."""
         if table is self.table:
             return self.rows
         if type(table) is type(self.rows) and list(table.columns) == list(self.rows.columns):
             return table
-        return containers.like(self.rows, table)
+        return containers.cast_like(self.rows, table)
 
     def _goes_by_position(self, X: Any) -> bool:
+        """Whether X has column names that cannot be checked, because the model has kept none."""
         columns = list(self.rows.columns)
         named = frames.has_names(X) and columns != list(range(len(columns)))
         return named and self.adapter.match(columns) is None and self.adapter.n_columns is not None

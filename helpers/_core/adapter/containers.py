@@ -72,31 +72,32 @@ def recombined(rows: Rows, sources: Sequence[ArrayLike]) -> Rows:
     return pd.DataFrame(cells).set_axis(rows.columns, axis="columns")
 
 
-def like(model_rows: Rows, other: Rows) -> Rows:
-    """Other rows, in the library of the first, with its names, and with its types if they fit."""
-    if not is_polars(model_rows):
-        table = frames.as_frame(other) if is_polars(other) else other
-        table = table.set_axis(model_rows.columns, axis="columns")
-        for j, (dtype, own) in enumerate(zip(model_rows.dtypes, table.dtypes, strict=True)):
-            if dtype != own:
-                table.isetitem(j, _pandas_cast(table.iloc[:, j], dtype))
-        return table
-    import polars
+def cast_like(template: Rows, other: Rows) -> Rows:
+    """Other rows in the template's library, with its names, and with its types where they fit."""
+    if is_polars(template):
+        import polars
 
-    other = renamed(other, model_rows.columns)
-    table = other if is_polars(other) else polars.from_pandas(other)
-    return table.with_columns(map(_polars_cast, table, model_rows.dtypes))
+        other = renamed(other, template.columns)
+        table = other if is_polars(other) else polars.from_pandas(other)
+        pairs = zip(table, template.dtypes, strict=True)
+        return table.with_columns(_polars_cast(column, dtype) for column, dtype in pairs)
+    table = frames.as_frame(other) if is_polars(other) else other
+    table = table.set_axis(template.columns, axis="columns")
+    for j, (wanted, present) in enumerate(zip(template.dtypes, table.dtypes, strict=True)):
+        if wanted != present:
+            table.isetitem(j, _pandas_cast(table.iloc[:, j], wanted))
+    return table
 
 
 def stacked(first: Rows, second: Rows) -> Rows:
     """The rows of both tables. Where their types differ, a column takes one that holds both."""
-    second = like(first, second)
+    second = cast_like(first, second)
     if is_polars(first):
         import polars
 
-        return polars.concat([like(second, first), second], how="vertical_relaxed")
+        return polars.concat([cast_like(second, first), second], how="vertical_relaxed")
     categories = [j for j, dtype in enumerate(first.dtypes) if dtype == "category"]
-    both = pd.concat([like(second, first), second], ignore_index=True)
+    both = pd.concat([cast_like(second, first), second], ignore_index=True)
     for j in categories:  # concat gives up the type when neither list of categories holds the other
         both.isetitem(j, both.iloc[:, j].astype("category"))
     return both
@@ -124,4 +125,5 @@ def _pandas_cast(column: pd.Series, dtype: Any) -> pd.Series:
         cast = plain.astype(dtype)
     except (TypeError, ValueError, NotImplementedError):
         return plain
-    return cast if numpy_backed(cast).astype(object).equals(plain.astype(object)) else plain
+    unchanged = numpy_backed(cast).astype(object).equals(plain.astype(object))
+    return cast if unchanged else plain

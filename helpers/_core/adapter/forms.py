@@ -14,30 +14,32 @@ from helpers._core.dtypes import is_nullable, is_polars
 from helpers._core.language import _, refusal
 from helpers._core.tracebacks import about_input
 
-Form = Callable[[Rows], Any]
+Converter = Callable[[Rows], Any]  # from some of the user's rows to the model's input
 
 
 class SeveralLabels(TypeError):
     """A model was fitted on several columns of labels at once."""
 
 
-def form_for(adapter: Adapter, original: Any, rows: Rows, table: pd.DataFrame) -> Form:
-    """The first form in which the model answers for a few rows. `table` shows them in pandas.
+def converter_for(adapter: Adapter, original: Any, rows: Rows, table: pd.DataFrame) -> Converter:
+    """How to give rows to the model: the first way in which it answers for a few of them.
 
-    If it fails on them all, the first is taken, so that the user sees the model's own error.
+    `original` is the user's table, `rows` the same in the model's order, and `table` those rows in
+    pandas. If every way fails, the first is taken, so that the user sees the model's own error.
     """
     candidates = _candidates(adapter, original, rows, table)
-    few, miscounted = containers.take(rows, _trial_rows(table)), False
-    for form in candidates:
-        predicted = _tried(adapter.predict, form, few)
-        answer = _tried(adapter.scores, form, few) if predicted is None else predicted
+    trial = containers.take(rows, _trial_rows(table))
+    gave_wrong_length = False
+    for convert in candidates:
+        predicted = _result_or_none(adapter.predict, convert, trial)
+        answer = _result_or_none(adapter.scores, convert, trial) if predicted is None else predicted
         if answer is None:
             continue
-        if np.shape(answer)[:1] == (len(few),):
+        if np.shape(answer)[:1] == (len(trial),):
             _refuse_several_labels(adapter, predicted)
-            return form
-        miscounted = True
-    if miscounted:  # a model of text reads a table as the list of its column names
+            return convert
+        gave_wrong_length = True
+    if gave_wrong_length:  # a model of text reads a table as the list of its column names
         raise refusal(
             "The model does not give a score to each row of a table. If it reads text, give it "
             "that one column alone."
@@ -45,7 +47,11 @@ def form_for(adapter: Adapter, original: Any, rows: Rows, table: pd.DataFrame) -
     return candidates[0]
 
 
-def _candidates(adapter: Adapter, original: Any, rows: Rows, table: pd.DataFrame) -> list[Form]:
+def _candidates(
+    adapter: Adapter, original: Any, rows: Rows, table: pd.DataFrame
+) -> list[Converter]:
+    """The ways in which the model may take these rows, the likeliest first."""
+
     def as_given(some: Rows) -> Any:
         return containers.in_container_of(original, some)
 
@@ -53,42 +59,45 @@ def _candidates(adapter: Adapter, original: Any, rows: Rows, table: pd.DataFrame
         return [as_given]
     if not frames.is_table(original):
         return [_as_column]
-    if typed := adapter.typed_columns(table):
-        return _with_categories(adapter, rows, table, list(typed), as_given)
+    if categorical := adapter.categorical_columns(table):
+        return _with_categories(adapter, rows, table, list(categorical), as_given)
     if not frames.has_names(original):
         return [as_given] if adapter.names else [_as_array]
 
-    forms: list[Form] = [as_given]
+    as_tables: list[Converter] = [as_given]
     if not is_polars(rows) and (frames.is_arrow(original) or any(map(is_nullable, rows.dtypes))):
         # An encoder that has learnt NaN as a category would take pd.NA for an unknown one.
         learnt_nan = any(pd.isna(values).any() for values in adapter.categories(table).values())
-        forms.insert(0 if learnt_nan else 1, frames.as_frame)
+        as_tables = [frames.as_frame, as_given] if learnt_nan else [as_given, frames.as_frame]
     if adapter.match(list(rows.columns)) is not None:
-        return forms
+        return as_tables
     if adapter.n_columns is not None:  # scikit-learn warns of names, if it was fitted without
         has_text_names = all(isinstance(name, str) for name in rows.columns)
-        return [_as_array, *forms] if has_text_names else [*forms, _as_array]
-    return [*forms, _as_column, _as_array] if rows.shape[1] == 1 else [*forms, _as_array]
+        return [_as_array, *as_tables] if has_text_names else [*as_tables, _as_array]
+    if rows.shape[1] == 1:
+        return [*as_tables, _as_column, _as_array]
+    return [*as_tables, _as_array]
 
 
 def _with_categories(
-    adapter: Adapter, rows: Rows, table: pd.DataFrame, positions: list[int], as_given: Form
-) -> list[Form]:
+    adapter: Adapter, rows: Rows, table: pd.DataFrame, positions: list[int], as_given: Converter
+) -> list[Converter]:
     """xgboost and LightGBM match categories by name, if a column's type says that it holds some."""
     as_categories = dict.fromkeys(table.columns[positions], "category")
-    pattern = table.astype(as_categories).head(0)  # some rows then list the categories of them all
+    # With these types, even a few rows list the categories of the whole table.
+    template = table.astype(as_categories).head(0)
 
     def in_pandas(some: Rows) -> pd.DataFrame:
-        found = containers.like(pattern, frames.as_frame(some)).astype(as_categories)
-        return found.set_axis(some.columns, axis="columns")
+        cast = containers.cast_like(template, frames.as_frame(some)).astype(as_categories)
+        return cast.set_axis(some.columns, axis="columns")
 
-    typed = all(table.dtypes.iloc[j] == "category" for j in positions)
-    if typed and is_polars(rows) and adapter.library == "xgboost":
+    already_categories = all(table.dtypes.iloc[j] == "category" for j in positions)
+    if already_categories and is_polars(rows) and adapter.library == "xgboost":
         return [as_given, in_pandas]
     return [in_pandas]
 
 
-def _as_array(rows: Rows) -> Any:
+def _as_array(rows: Rows) -> np.ndarray:
     return frames.as_frame(rows).to_numpy()
 
 
@@ -97,20 +106,24 @@ def _as_column(rows: Rows) -> Any:
 
 
 def _trial_rows(table: pd.DataFrame) -> list[int]:
-    """The first row, twice, and the first blank of each column. Never as many as the columns."""
-    positions = [0, *np.union1d([0], table.isna().to_numpy().argmax(axis=0)).tolist()]
+    """The positions of a few rows to try: the first row twice, and each column's first blank.
+
+    They are never as many as the columns, or one answer for each column would pass for right.
+    """
+    first_blanks = table.isna().to_numpy().argmax(axis=0)
+    positions = [0, *np.union1d([0], first_blanks).tolist()]
     return [0, *positions] if len(positions) == table.shape[1] else positions
 
 
-def _tried(method: Callable[[Any], Any], form: Form, rows: Rows) -> Any | None:
+def _result_or_none(method: Callable[[Any], Any], convert: Converter, rows: Rows) -> Any | None:
     try:
-        return method(form(rows))
+        return method(convert(rows))
     except Exception:  # a user's model may fail in any way
         return None
 
 
 def _refuse_several_labels(adapter: Adapter, predicted: Any) -> None:
-    """Such a model predicts a 0 or a 1 for each label, and calls the labels its classes."""
+    """Refuse a multilabel model. It predicts a 0 or a 1 for each label, and calls them classes."""
     predicted = predicted.toarray() if sparse.issparse(predicted) else np.asarray(predicted)
     wide = predicted.ndim == 2 and predicted.shape[1] > 1
     # xgboost also marks the best of two classes in this way, when its objective is for many.

@@ -30,7 +30,8 @@ def as_frame(X: Any, name: str = "X") -> pd.DataFrame:
     if has_names(X) and not isinstance(X, pd.DataFrame):
         X = X.to_pandas(types_mapper=pd.ArrowDtype) if is_arrow(X) else X.to_pandas()
     table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X)
-    if nullable := [j for j, dtype in enumerate(table.dtypes) if is_nullable(dtype)]:
+    nullable = [j for j, dtype in enumerate(table.dtypes) if is_nullable(dtype)]
+    if nullable:
         table = table.copy(deep=False)
         for j in nullable:
             table.isetitem(j, numpy_backed(table.iloc[:, j]))
@@ -44,7 +45,8 @@ def as_text(column: pd.Series) -> pd.Series:
 
 def is_table(X: Any) -> bool:
     """Whether X has rows and columns."""
-    return len(X.shape if hasattr(X, "shape") else np.asarray(X, dtype=object).shape) == 2
+    shape = X.shape if hasattr(X, "shape") else np.asarray(X, dtype=object).shape
+    return len(shape) == 2
 
 
 def is_arrow(X: Any) -> bool:
@@ -65,9 +67,9 @@ def flat_name(name: Any) -> Any:
 def as_sparse(table: pd.DataFrame) -> sparse.csr_matrix:
     """The matrix that `as_frame` made these rows from."""
     cells = table.to_numpy()
-    rows, columns = np.nonzero((cells != 0) | np.signbit(cells))
-    where = rows.astype(np.int32), columns.astype(np.int32)
-    return sparse.csr_matrix((cells[rows, columns], where), cells.shape)
+    rows, columns = np.nonzero((cells != 0) | np.signbit(cells))  # -0.0 marks a stored zero
+    indices = rows.astype(np.int32), columns.astype(np.int32)
+    return sparse.csr_matrix((cells[rows, columns], indices), cells.shape)
 
 
 def _from_sparse(X: Any) -> pd.DataFrame:

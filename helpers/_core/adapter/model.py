@@ -1,4 +1,4 @@
-"""What a fitted model says of itself."""
+"""What a fitted model knows of itself: its columns, its classes and its parts."""
 
 import itertools
 from typing import Any
@@ -29,7 +29,9 @@ class Adapter:
 
     `steps` turn the user's columns into those of `final`, whose scores are the model's. So `final`
     is found inside pipelines, searches and threshold tuners, and is never inside a calibrator.
-    `innermost` goes on into calibrators and committees.
+    `innermost` goes on into calibrators, and into voting or stacking ensembles.
+
+    `names` and `n_columns` are those of the columns that it was fitted on, or None if it kept none.
     """
 
     def __init__(self, model: Any) -> None:
@@ -54,15 +56,23 @@ class Adapter:
 
         first = first_step(self.model)
         self.reads_text = reads_text(first)
-        self._names = boosters.fitted_names(first)
-        self.names = None if self._names is None or boosters.made_up(self._names) else self._names
-        self.n_columns = len(self._names) if self._names else getattr(first, "n_features_in_", None)
+        self._stored_names = boosters.fitted_names(first)
+        self.names = self._stored_names
+        if self.names is not None and boosters.are_default_names(self.names):
+            self.names = None
+        self.n_columns: int | None
+        if self._stored_names:
+            self.n_columns = len(self._stored_names)
+        else:
+            self.n_columns = getattr(first, "n_features_in_", None)
 
     @property
     def classes(self) -> list[Any]:
         """The classes, in the order of the model's scores. A regressor has none."""
-        found = (layer.classes_ for layer in self._layers if hasattr(layer, "classes_"))
-        return list(next(found, []))
+        for layer in self._layers:
+            if hasattr(layer, "classes_"):
+                return list(layer.classes_)
+        return []
 
     def position_of(self, label: Any) -> int:
         """A class's place in `classes`."""
@@ -105,8 +115,8 @@ class Adapter:
     def scores(self, X: Any) -> NDArray[np.floating]:
         """The model's `predict_proba`. A single margin becomes one column for each class."""
         if self.gives_margins and self.library == "lightgbm":  # its classifier would only warn
-            found = self.final.booster_.predict(self.transformed(X))
-            return np.column_stack([-found, found]) if found.ndim == 1 else found
+            margins = self.final.booster_.predict(self.transformed(X))
+            return np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
         return np.asarray(self.model.predict_proba(X))
 
     def predict(self, X: Any) -> Any:
@@ -132,11 +142,16 @@ class Adapter:
         # The boosters keep every name as text. xgboost joins the levels of a name with spaces, and
         # LightGBM turns spaces into underscores.
         given = {str(column).replace(" ", "_"): column for column in columns}
-        given |= {" ".join(map(str, c)): c for c in columns if isinstance(c, tuple)}
+        given |= {
+            " ".join(map(str, levels)): levels for levels in columns if isinstance(levels, tuple)
+        }
         given |= {str(column): column for column in columns}
-        if self._names is None or (self.names is None and not set(self._names) <= set(given)):
+        if self._stored_names is None:
             return None
-        return {name: given.get(name) for name in self._names}
+        # Names such as "0" and "1" are real ones only if the table has them too.
+        if self.names is None and not set(self._stored_names) <= set(given):
+            return None
+        return {name: given.get(name) for name in self._stored_names}
 
     def ordered(self, X: Any, name: str = "X") -> containers.Rows:
         """The user's table, with the model's columns in the model's order."""
@@ -147,8 +162,8 @@ class Adapter:
         if columns.has_duplicates:
             repeated = columns[columns.duplicated()]
             raise refusal("{name} repeats {repeated}.", name=name, repeated=listing(repeated))
-        found = self.match(list(columns)) if frames.has_names(X) else None
-        if found is None:
+        matches = self.match(list(columns)) if frames.has_names(X) else None
+        if matches is None:
             if self.n_columns not in (None, table.shape[1]):
                 raise refusal(
                     "{name} has {shape} columns; the model was fitted on {n_columns}.",
@@ -157,8 +172,8 @@ class Adapter:
                     n_columns=self.n_columns,
                 )
             return containers.renamed(table, self.names) if self.names else table
-        missing = [own for own, column in found.items() if column is None]
-        matched = set(found.values())
+        missing = [wanted for wanted, column in matches.items() if column is None]
+        matched = set(matches.values())
         extra = [column for column in columns if column not in matched]
         if missing:
             raise refusal(
@@ -171,7 +186,7 @@ class Adapter:
             raise refusal(
                 "The model was fitted without these columns: {extra}.", extra=listing(extra)
             )
-        return containers.select(table, [columns.get_loc(column) for column in found.values()])
+        return containers.select(table, [columns.get_loc(column) for column in matches.values()])
 
     def _one_column_as_table(self, X: Any) -> Any:
         """A model that has kept no number of columns may take a single column of texts."""
@@ -191,17 +206,19 @@ class Adapter:
         members = getattr(self.final, "calibrated_classifiers_", None)
         if self.steps or members is None:
             return sorted(self.trace(n_columns).used)
-        return sorted({j for member in members for j in Adapter(member.estimator).used(n_columns)})
+        used: set[int] = set()
+        for member in members:  # a calibrator has a pipeline for each fold
+            used.update(Adapter(member.estimator).used(n_columns))
+        return sorted(used)
 
     def categories(self, table: pd.DataFrame) -> dict[Any, list[Any]]:
         """The values that the model has learnt in each column, where it can tell."""
         steps = _preprocessing(self._layers)
-        found = Trace.start(table.shape[1]).through(*steps).categories
-        return {
-            table.columns[j]: values for j, values in (found | self.typed_columns(table)).items()
-        }
+        of_encoders = Trace.start(table.shape[1]).through(*steps).categories
+        by_position = of_encoders | self.categorical_columns(table)
+        return {table.columns[j]: values for j, values in by_position.items()}
 
-    def typed_columns(self, table: pd.DataFrame) -> dict[int, list[Any]]:
+    def categorical_columns(self, table: pd.DataFrame) -> dict[int, list[Any]]:
         """The positions that must hold pandas categories, with those that the model knows."""
         if _preprocessing(self._layers):
             return {}
@@ -209,5 +226,6 @@ class Adapter:
 
 
 def _preprocessing(wrappers: list[Any]) -> list[Any]:
+    """All the steps but the last of each pipeline among these wrappers, in order."""
     pipelines = (layer for layer in wrappers if is_a(layer, "Pipeline"))
     return [step for pipeline in pipelines for step in steps_of(pipeline)[:-1]]

@@ -53,8 +53,9 @@ def changes_scores(wrapper: Any) -> bool:
 
 def passes_scores_on(layer: Any) -> bool:
     """Whether a wrapper is known to give the scores of the model inside it. A subclass may not."""
-    owners = (kind for kind in type(layer).__mro__ if "predict_proba" in vars(kind))
-    library = next(owners, type(layer)).__module__.partition(".")[0]
+    classes = type(layer).__mro__
+    defining_class = next((kind for kind in classes if "predict_proba" in vars(kind)), type(layer))
+    library = defining_class.__module__.partition(".")[0]
     return library in ("sklearn", "imblearn") and not changes_scores(layer)
 
 
@@ -88,5 +89,6 @@ def first_step(model: Any) -> Any:
 def reads_text(step: Any) -> bool:
     """Whether a step takes one column of text, where others take a table."""
     if is_a(step, "FeatureUnion"):
-        return reads_text(first_step(step.transformer_list[0][1]))
+        _name, first_part = step.transformer_list[0]
+        return reads_text(first_step(first_part))
     return is_a(step, "CountVectorizer", "HashingVectorizer")
