@@ -8,13 +8,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from helpers._core.checks import listing, probabilities, scored_rows, whole_number
 from helpers._core.language import refusal
-from helpers.metrics.intervals import group_numbers, wilson_interval
-from helpers.metrics.resampling import Tally, unit_bootstrap
+from helpers._core.signatures import short_signature
+from helpers.metrics.bounds import Bounds
+from helpers.metrics.histogram import REAL_BINS, ScoreHistogram
+from helpers.metrics.intervals import wilson_interval
+from helpers.metrics.resampling import ClusterResamples, cluster_bootstrap
+from helpers.metrics.sample_size import group_numbers
 
 _STRATEGIES = ["uniform", "quantile"]
 _N_RESAMPLES = 1000
 
 
+@short_signature
 def calibration_table(
     y_true: ArrayLike,
     y_score: ArrayLike,
@@ -24,10 +29,11 @@ def calibration_table(
     strategy: str = "uniform",
     groups: ArrayLike | None = None,
 ) -> pd.DataFrame:
-    """One row per non-empty bin of scores.
+    """Compare the mean score with the share of positives, in each bin of scores.
 
-    The bins have equal widths between 0 and 1. With `strategy="quantile"` they hold about equal
-    numbers of rows, which suits a rare class, whose scores would all fall into the first bin.
+    The table has one row per bin that is not empty, and `plots.reliability_diagram` draws it. The
+    bins have equal widths between 0 and 1. With `strategy="quantile"` they hold about equal numbers
+    of rows, which suits a rare class, whose scores would all fall into the first bin.
 
     The columns are the bin's `start` and `end`, its number of `rows`, their mean score
     (`predicted`), their share of positives (`observed`), and that share's 95% interval (`low`,
@@ -45,7 +51,7 @@ def calibration_table(
     positive, scores = scored_rows(y_true, y_score, pos_label)
     scores = probabilities(scores)
     n_bins = whole_number(n_bins, "n_bins", 1)
-    units = group_numbers(groups, y_true)
+    group_of_row = group_numbers(groups, y_true)
     if strategy not in _STRATEGIES:
         raise refusal(
             "Unknown strategy {strategy!r}: choose among {strategies}.",
@@ -57,29 +63,37 @@ def calibration_table(
         edges = np.quantile(scores.astype(float), edges)
     bins = np.searchsorted(edges[1:-1].astype(scores.dtype), scores)
     filled = np.flatnonzero(np.bincount(bins))
-    rows, hits, total = (np.bincount(bins, weights)[filled] for weights in (None, positive, scores))
-    low, high = wilson_interval(hits, rows)
-    if units is not None:
-        low_of_groups, high_of_groups = _intervals_of_groups(positive, bins, units)
-        low, high = np.fmin(low, low_of_groups), np.fmax(high, high_of_groups)
-    columns = {"start": edges[filled], "end": edges[filled + 1], "rows": rows}
-    table = pd.DataFrame(columns).assign(
-        predicted=total / rows, observed=hits / rows, low=low, high=high
+    n_rows = np.bincount(bins)[filled]
+    n_positives = np.bincount(bins, weights=positive)[filled]
+    sum_of_scores = np.bincount(bins, weights=scores)[filled]
+    bounds = wilson_interval(n_positives, n_rows)
+    if group_of_row is not None:
+        bounds = bounds.union(_intervals_of_groups(positive, bins, group_of_row))
+    table = pd.DataFrame(
+        {
+            "start": edges[filled],
+            "end": edges[filled + 1],
+            "rows": n_rows,
+            "predicted": sum_of_scores / n_rows,
+            "observed": n_positives / n_rows,
+            "low": bounds.low,
+            "high": bounds.high,
+        }
     )
     table.attrs["positive_rate"] = float(positive.mean())  # still right if bins are filtered out
     return table
 
 
 def _intervals_of_groups(
-    positive: NDArray[np.bool_], bins: NDArray[np.integer], units: NDArray[np.integer]
-) -> NDArray:
-    """The low and the high ends of each filled bin's rate, when whole groups are resampled."""
+    positive: NDArray[np.bool_], bins: NDArray[np.integer], groups: NDArray[np.integer]
+) -> Bounds:
+    """The interval of each filled bin's share of positives, when whole groups are resampled."""
 
-    def rates(resampled: NDArray) -> NDArray:
-        # A tally runs from the highest bin down, with an empty column at each end.
-        negatives, positives = np.diff(resampled, axis=1)[:, -2:0:-1]
+    def shares_of_positives(resamples: ClusterResamples) -> NDArray:
+        negatives, positives = resamples.counts[0].by_bin()[:, REAL_BINS]
         with np.errstate(invalid="ignore"):  # a resample may leave a bin empty
-            return positives / (negatives + positives)
+            shares = positives / (negatives + positives)
+        return shares[::-1]  # the table starts with the lowest bin
 
-    tally = Tally.of(positive, bins.astype(float))
-    return unit_bootstrap([tally], units, rates, _N_RESAMPLES, random_state=0)
+    histogram = ScoreHistogram.of(positive, bins.astype(float))
+    return cluster_bootstrap([histogram], groups, shares_of_positives, _N_RESAMPLES, random_state=0)

@@ -16,15 +16,20 @@ from helpers._core.checks import (
     whole_number,
 )
 from helpers._core.language import refusal
-from helpers.metrics.areas import AREAS, row_effects
-from helpers.metrics.intervals import Measure, group_numbers, warn_if_few
-from helpers.metrics.resampling import unit_bootstrap
+from helpers._core.signatures import short_signature
+from helpers.metrics.areas import AREAS, row_influences
+from helpers.metrics.bounds import Bounds
+from helpers.metrics.histogram import NEGATIVE, POSITIVE, Confusion
+from helpers.metrics.model_metrics import ModelMetrics
+from helpers.metrics.resampling import ClusterResamples, cluster_bootstrap
+from helpers.metrics.sample_size import group_numbers, warn_if_few
 from helpers.metrics.thresholds import cell_metrics
 
-_MOST_COLUMNS = 2_000  # more than for one model, since two can differ by very little
-_FEW_DIFFERING = 30
+_MOST_BINS = 2_000  # more than for one model, since two can differ by very little
+_FEW_DISAGREEMENTS = 30
 
 
+@short_signature
 def compare_scores(
     y_true: ArrayLike,
     first: ArrayLike,
@@ -37,16 +42,22 @@ def compare_scores(
     n_resamples: int = 1000,
     random_state: int = 0,
 ) -> pd.DataFrame:
-    """Like `metric_intervals`, for the second model's metrics minus the first's on the same rows.
+    """How much higher each metric is for the second model than for the first, on the same rows.
 
-    `value` is that difference, and `low` and `high` its 95% interval from a paired bootstrap. The
-    columns `first` and `second` hold each model's own metrics. `threshold` can be a pair, one for
-    each model. Where the two models decide otherwise on under 30 rows, a bootstrap is too sure of
-    itself, so each end for a metric of decisions moves out by the effect of one more such row.
+    `first` and `second` are the two models' scores. The table has one row per metric. `value` is
+    the second model's metric minus the first's, and `low` and `high` are the ends of its 95%
+    interval, from a paired bootstrap. The columns `first` and `second` hold each model's own
+    metrics. `threshold` can be a pair, one for each model. The other options are those of
+    `metric_intervals`.
 
-    Values are exact. Large samples take the two shortcuts of `metric_intervals`, and over 5,000
-    rows are drawn in lots too. That matters much less than the seed does, except for the areas of
-    two models that rank the rows almost identically, where it matters about as much.
+    Where the two models decide differently on under 30 rows, a bootstrap gives too narrow an
+    interval. For the metrics that depend on the threshold, each end then moves out by the effect of
+    one more such row.
+
+    The values are exact. The intervals of large samples take the two shortcuts of
+    `metric_intervals`, and over 5,000 rows are dealt into random groups too. That matters much less
+    than `random_state` does, except for the areas of two models that rank the rows almost
+    identically, where it matters about as much.
 
     >>> y = [0, 0, 1, 1] * 10
     >>> table = compare_scores(y, [0.1, 0.6, 0.7, 0.9] * 10, [0.1, 0.2, 0.7, 0.9] * 10)
@@ -54,62 +65,99 @@ def compare_scores(
     [0.75, 1.0, 0.25]
     """
     positive = is_positive(y_true, pos_label)
-    scorings = finite_numbers(first, "first"), finite_numbers(second, "second")
+    first_scores = finite_numbers(first, "first")
+    second_scores = finite_numbers(second, "second")
     same_rows(y_true=y_true, first=first, second=second)
     if positive.all() or not positive.any():
         raise refusal("y_true holds one class only, and a comparison needs two.")
     thresholds = threshold if isinstance(threshold, tuple | list) else (threshold, threshold)
     if len(thresholds) != 2:
         raise refusal("threshold must be one number, or one for each of the two models.")
-    options = whole_number(n_resamples, "n_resamples", 2), random_state
-    units, prices = group_numbers(groups, y_true), error_costs(costs)
+    first_threshold, second_threshold = thresholds
+    n_resamples = whole_number(n_resamples, "n_resamples", 2)
+    group_of_row = group_numbers(groups, y_true)
+    costs = error_costs(costs)
     warn_if_few(positive)
-    pairs = zip(scorings, thresholds, strict=True)
-    a, b = (Measure(positive, *pair, prices, _MOST_COLUMNS) for pair in pairs)
-    pooled = a.tally is not a.exact or b.tally is not b.exact
-    lost = _lost_by_pooling(b) - _lost_by_pooling(a) if pooled else None
 
-    def gains(x: NDArray, y: NDArray, restored: NDArray | float = 0) -> NDArray:
-        found = b(*y) - a(*x)
-        found[[name in AREAS for name in a.values]] += restored
-        return found
+    of_first = ModelMetrics(positive, first_scores, first_threshold, costs, _MOST_BINS)
+    of_second = ModelMetrics(positive, second_scores, second_threshold, costs, _MOST_BINS)
+    metrics = pd.DataFrame({"first": of_first.values, "second": of_second.values})
+    gain = metrics["second"] - metrics["first"]
+    bounds = _paired_bootstrap(of_first, of_second, group_of_row, n_resamples, random_state)
+    bounds = bounds.union(Bounds(gain.to_numpy(), gain.to_numpy()))  # it must hold its own value
 
-    def ends(units: NDArray[np.integer] | None) -> NDArray:
-        return unit_bootstrap([a.tally, b.tally], units, gains, *options, lost)
+    disagree = reaches(first_scores, first_threshold) != reaches(second_scores, second_threshold)
+    if 0 < np.count_nonzero(disagree) < _FEW_DISAGREEMENTS:
+        margin = _effect_of_one_decision(of_second).reindex(gain.index, fill_value=0).to_numpy()
+        bounds = Bounds(bounds.low - margin, bounds.high + margin)
 
-    own = pd.DataFrame({"first": a.values, "second": b.values})
-    gain = own["second"] - own["first"]
-    covered = np.vstack([gain, ends(None), *([] if units is None else ends(units))])
-    method = "paired bootstrap" if units is None else "paired group bootstrap"
-    low, high = np.fmin.reduce(covered), np.fmax.reduce(covered)
-    n_differing = np.count_nonzero(np.not_equal(*map(reaches, scorings, thresholds)))
-    if 0 < n_differing < _FEW_DIFFERING:
-        step = _effect_of_one_decision(b, prices).reindex(gain.index, fill_value=0).to_numpy()
-        low, high = low - step, high + step
-    table = pd.DataFrame({"value": gain, "low": low, "high": high, "method": method, **own})
+    table = pd.DataFrame(
+        {
+            "value": gain,
+            "low": bounds.low,
+            "high": bounds.high,
+            "method": "paired bootstrap" if group_of_row is None else "paired group bootstrap",
+            "first": metrics["first"],
+            "second": metrics["second"],
+        }
+    )
     return table.drop(index="positive_rate").rename_axis("metric")
 
 
-def _effect_of_one_decision(measure: Measure, costs: dict[str, float] | None) -> pd.Series:
+def _paired_bootstrap(
+    first: ModelMetrics,
+    second: ModelMetrics,
+    groups: NDArray[np.integer] | None,
+    n_resamples: int,
+    random_state: int,
+) -> Bounds:
+    """The interval of each gain. With groups, it is never narrower than without them."""
+    lost = None
+    if first.pooled is not first.exact or second.pooled is not second.exact:
+        lost = _lost_by_pooling(second) - _lost_by_pooling(first)
+    is_area = [name in AREAS for name in first.values]
+
+    def gains(resamples: ClusterResamples) -> NDArray:
+        first_counts, second_counts = resamples.counts
+        differences = second.of_resamples(second_counts) - first.of_resamples(first_counts)
+        if resamples.totals is not None:  # give back what the rows that were drawn have lost
+            differences[is_area] += resamples.totals
+        return differences
+
+    histograms = [first.pooled, second.pooled]
+    of_rows = cluster_bootstrap(histograms, None, gains, n_resamples, random_state, lost)
+    if groups is None:
+        return of_rows
+    of_groups = cluster_bootstrap(histograms, groups, gains, n_resamples, random_state, lost)
+    return of_rows.union(of_groups)
+
+
+def _effect_of_one_decision(metrics: ModelMetrics) -> pd.Series:
     """The most that each metric moves when one row's decision is reversed."""
-    cells = np.array(measure.cells(*measure.tally.so_far))  # TP, FP, FN and TN
-    flags = np.array([[1, 0, -1, 0], [0, 1, 0, -1]])  # one more positive, or negative, is flagged
-    moved = cells + np.vstack([flags, -flags])
-    after = pd.DataFrame(cell_metrics(*moved[(moved >= 0).all(axis=1)].T))
-    effects = (after - pd.Series(measure.values)[after.columns]).abs().max().fillna(0)
-    if costs:
-        effects["cost"] = max(costs.values()) / cells.sum()
+    tp, fp, fn, tn = metrics.confusion
+    neighbours = [
+        Confusion(tp + 1, fp, fn - 1, tn),
+        Confusion(tp - 1, fp, fn + 1, tn),
+        Confusion(tp, fp + 1, fn, tn - 1),
+        Confusion(tp, fp - 1, fn, tn + 1),
+    ]
+    after = pd.DataFrame([cell_metrics(*cells) for cells in neighbours if min(cells) >= 0])
+    before = pd.Series(metrics.values)[after.columns]
+    effects = (after - before).abs().max().fillna(0)
+    if metrics.costs:
+        effects["cost"] = max(metrics.costs.values()) / sum(metrics.confusion)
     return effects
 
 
-def _lost_by_pooling(measure: Measure) -> NDArray:
-    """The part of each row's effect on the two areas that its pool hides.
+def _lost_by_pooling(metrics: ModelMetrics) -> NDArray:
+    """The part of each row's influence on the two areas that its pool hides, by (area, row).
 
     It is tiny next to the spread of an area, but not next to the gap between two similar models.
     """
-    exact, lost = measure.exact, np.empty((len(AREAS), len(measure.exact.scores)))
-    for label in (0, 1):
+    exact, pooled = metrics.exact, metrics.pooled
+    lost = np.empty((len(AREAS), len(exact.scores)))
+    for label in (NEGATIVE, POSITIVE):
         rows = np.flatnonzero(exact.positive == label)
-        ranked = rows[exact.scores[rows].argsort()[::-1]]
-        lost[:, ranked] = row_effects(exact, label) - row_effects(measure.tally, label)
+        highest_first = rows[exact.scores[rows].argsort()[::-1]]
+        lost[:, highest_first] = row_influences(exact, label) - row_influences(pooled, label)
     return lost

@@ -7,16 +7,21 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from helpers._core.checks import is_positive, whole_number
+from helpers._core.signatures import short_signature
 from helpers.metrics.thresholds import cell_metrics
 
+_SMOOTH_POINTS = 501
 
+
+@short_signature
 def reference_scores(
     y_true: ArrayLike, *, pos_label: Any = None, random_state: int = 0
 ) -> pd.DataFrame:
-    """Random scores for these labels, in the columns `perfect` and `uninformative`.
+    """The scores that a perfect model and an uninformative model might give to these labels.
 
-    The perfect model scores negatives between 0 and 0.4 and positives between 0.6 and 1.
-    The uninformative model scores everybody between 0 and 1. All draws are uniform.
+    They are in the columns `perfect` and `uninformative`. The perfect model scores negatives
+    between 0 and 0.4 and positives between 0.6 and 1. The uninformative model scores everybody
+    between 0 and 1. Within these limits, the scores are drawn uniformly at random.
     """
     positive = is_positive(y_true, pos_label)
     seed = whole_number(random_state, "random_state", 0)
@@ -33,20 +38,23 @@ def reference_tables(table: pd.DataFrame, *, smooth: bool = False) -> dict[str, 
     The perfect model flags the positives first, so no model beats it. The uninformative one flags
     at random. With `smooth`, the numbers flagged are evenly spread, and have no threshold.
     """
-    flagged, positives = (table["tp"] + table["fp"]).to_numpy(float), float(table["tp"].iloc[0])
-    n, thresholds = flagged[0], table["threshold"].to_numpy()
+    flagged = (table["tp"] + table["fp"]).to_numpy(float)
+    thresholds = table["threshold"].to_numpy()
+    # The table's first threshold flags every row.
+    n_rows = flagged[0]
+    n_positives = float(table["tp"].iloc[0])
+    n_negatives = n_rows - n_positives
     if smooth:
-        flagged, thresholds = (
-            np.unique([*np.linspace(0, n, 501), positives])[::-1],
-            np.array(np.nan),
-        )
+        # The perfect model's curves have their corner where it has flagged just the positives.
+        flagged = np.unique([*np.linspace(0, n_rows, _SMOOTH_POINTS), n_positives])[::-1]
+        thresholds = np.array(np.nan)
 
-    def with_hits(tp: NDArray) -> pd.DataFrame:
-        fp = (flagged - tp).clip(0, n - positives)
-        cells = {"tp": tp, "fp": fp, "fn": positives - tp, "tn": n - positives - fp}
+    def table_with(tp: NDArray) -> pd.DataFrame:
+        fp = (flagged - tp).clip(0, n_negatives)
+        cells = {"tp": tp, "fp": fp, "fn": n_positives - tp, "tn": n_negatives - fp}
         return pd.DataFrame({"threshold": thresholds, **cells, **cell_metrics(**cells)})
 
     return {
-        "perfect": with_hits(np.minimum(flagged, positives)),
-        "uninformative": with_hits(flagged / n * positives),
+        "perfect": table_with(tp=np.minimum(flagged, n_positives)),
+        "uninformative": table_with(tp=flagged / n_rows * n_positives),
     }

@@ -1,225 +1,239 @@
-"""The bootstrap of scored rows: the plain one, a padded one for few cases, and one for groups.
+"""Three bootstraps of scored rows: a plain one, a padded one for few cases, and one of clusters.
 
-All work on counts: two rows, the negatives and the positives, with one column per run of scores,
-highest first. Drawing counts in place of rows spares a sort for each resample.
+Each draws new counts for the bins of a `ScoreHistogram`, computes a statistic on each resample, and
+returns a 95% percentile interval. Resamples are handled in batches. A statistic gets the cumulative
+counts of a batch, by (step, resample), and returns its results by (result, resample).
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse, special
 
-from helpers._core.checks import reaches
 from helpers._core.language import _
 from helpers._core.parallel import in_threads
+from helpers.metrics.bounds import Bounds
+from helpers.metrics.histogram import (
+    BOTTOM_BIN,
+    N_CLASSES,
+    NEGATIVE,
+    POSITIVE,
+    TOP_BIN,
+    CumulativeCounts,
+    ScoreHistogram,
+)
 
-_PADDING = 0.5  # the mean weight of an invented row, where a real one has 1
-_CELLS_AT_ONCE = 100_000
+Statistic = Callable[[CumulativeCounts], NDArray]
+
+_TAIL = 0.025  # the share of resamples on each side of a 95% interval
+_INVENTED_WEIGHT = 0.5  # the mean weight of an invented row, where a real one has 1
+_COUNTS_IN_A_BATCH = 100_000
+_SMALLEST_CLUSTER_BATCH = 32  # resamples
 _ROWS_PER_COUNT = 8  # drawing one count takes as long as drawing this many rows
-_WORST_ROWS = 10  # of each class are never pooled: near 100%, a curve rests on them alone
-_MOST_UNITS = 5_000
+_MOST_BLOCKS = 5_000
+
+
+def plain_bootstrap(
+    histogram: ScoreHistogram, statistic: Statistic, n_resamples: int, random_state: int
+) -> Bounds:
+    """The interval of each result of a statistic, when rows are drawn with replacement."""
+    rng = np.random.default_rng(random_state)
+
+    def run_batch(size: int) -> NDArray:
+        drawn = _draw_with_replacement(histogram.counts.ravel(), size, rng)
+        return statistic(histogram.resampled(drawn.T))
+
+    results = _in_batches(run_batch, n_resamples, _COUNTS_IN_A_BATCH // histogram.counts.size)
+    return Bounds(_quantile(results, _TAIL), _quantile(results, 1 - _TAIL))
+
+
+def padded_bootstrap(
+    histogram: ScoreHistogram, statistic: Statistic, n_resamples: int, random_state: int
+) -> Bounds:
+    """A wider interval, which allows for cases that a small sample happens to lack.
+
+    Each resample is scored twice, at its worst and at its best: see `_draw_padded`. The low end
+    comes from the lower result of each pair, and the high end from the higher.
+    """
+    rng = np.random.default_rng(random_state)
+
+    def run_batch(size: int) -> NDArray:
+        drawn = _draw_padded(histogram.counts, size, rng).reshape(2 * size, -1)
+        return statistic(histogram.resampled(drawn.T))
+
+    results = _in_batches(run_batch, n_resamples, _COUNTS_IN_A_BATCH // (2 * histogram.counts.size))
+    at_worst, at_best = results[:, 0::2], results[:, 1::2]
+    return Bounds(
+        low=_quantile(np.minimum(at_worst, at_best), _TAIL),
+        high=_quantile(np.maximum(at_worst, at_best), 1 - _TAIL),
+    )
 
 
 @dataclass(frozen=True)
-class Tally:
-    """Scored rows, counted by column. An empty column at each end awaits the padding."""
+class ClusterResamples:
+    """A batch of resamples, as the statistic of `cluster_bootstrap` gets it."""
 
-    positive: NDArray[np.bool_]
-    scores: NDArray[np.floating]
-    counts: NDArray
-    floors: NDArray[np.floating]  # the lowest score of each column between those two
-
-    @classmethod
-    def of(cls, positive: NDArray[np.bool_], scores: NDArray[np.floating]) -> "Tally":
-        """One column for each distinct score."""
-        levels, rows = np.unique(scores, return_counts=True)
-        hits = np.bincount(levels.searchsorted(np.sort(scores[positive])), minlength=len(levels))
-        counts = np.zeros((2, len(levels) + 2))
-        counts[0, -2:0:-1], counts[1, -2:0:-1] = rows - hits, hits
-        return cls(positive, scores, counts, levels[::-1])
-
-    @cached_property
-    def so_far(self) -> NDArray:
-        """FP and TP as the threshold comes down."""
-        return _flagged_so_far(self.counts)
-
-    @cached_property
-    def cells(self) -> NDArray[np.integer]:
-        """Each row's place in the flattened counts."""
-        column = len(self.floors) + 1 - self.floors[::-1].searchsorted(self.scores, side="right")
-        return column + self.positive * self.counts.shape[1]
-
-    def above(self, threshold: float) -> int:
-        """How many columns reach a threshold."""
-        return int(np.count_nonzero(reaches(self.floors, threshold)))
-
-    def cut(self, at: NDArray[np.integer]) -> "Tally":
-        """Fewer columns, each ending after one of these increasing numbers of the present ones."""
-        last = len(self.floors)
-        ends = np.concatenate([[0], at[(at > 0) & (at < last)], [last]])
-        counts = np.zeros((2, len(ends) + 1))
-        counts[:, 1:-1] = np.diff(self.so_far.take(ends + 1, axis=1))
-        return Tally(self.positive, self.scores, counts, self.floors[ends[1:] - 1])
-
-    def merged(self, threshold: float = np.inf, *, positives: bool = False) -> "Tally":
-        """Neighbouring negatives in one column, unless the threshold parts them.
-
-        No metric can tell them apart. Neighbouring `positives` may be merged too where precision
-        is not needed, since it rises from each of them to the next.
-        """
-        absent = self.counts[0 if positives else 1 :] == 0
-        apart = ~(absent[:, :-1] & absent[:, 1:]).any(axis=0)
-        apart[self.above(threshold)] = True
-        return self.cut(np.flatnonzero(apart))
-
-    def pooled(self, most: int, threshold: float = np.inf) -> "Tally":
-        """No more than about `most` columns, cut at the threshold and at each class's quantiles.
-
-        The cuts are closest in the tails, where single rows matter. Pooling moves a result a little
-        and leaves its spread alone, so callers move the resamples back by as much.
-        """
-        if len(self.floors) <= most:
-            return self
-        shares = np.sin(np.linspace(0, np.pi / 2, most // 2)) ** 2
-        cuts = [np.array([self.above(threshold)])]
-        for rows in self.so_far[:, 2:-1]:
-            at = rows.searchsorted(np.maximum(shares * rows[-1], 1))
-            alone = at[1:][at[1:] == at[:-1]]  # a large tie, or one row of a small class
-            cuts += [at, alone + 1]
-        negatives, positives = map(np.flatnonzero, self.counts[:, 1:-1])
-        for worst in negatives[:_WORST_ROWS], positives[-_WORST_ROWS:]:
-            cuts += [worst, worst + 1]
-        return self.cut(np.unique(np.concatenate(cuts)))
+    counts: list[CumulativeCounts]  # for each histogram
+    totals: NDArray | None  # of the `row_values` that were drawn, by (quantity, resample)
 
 
-def bootstrap(
-    counts: NDArray,
-    measure: Callable[[NDArray, NDArray], NDArray],
+def cluster_bootstrap(
+    histograms: Sequence[ScoreHistogram],
+    groups: NDArray[np.integer] | None,
+    statistic: Callable[[ClusterResamples], NDArray],
     n_resamples: int,
     random_state: int,
-    *,
-    padded: bool,
-) -> NDArray:
-    """The 95% percentile interval of each result, as (lows, highs).
+    row_values: NDArray | None = None,
+) -> Bounds:
+    """The interval of each result of a statistic, when whole groups are drawn with replacement.
 
-    `measure` turns FP and TP into some results. All three have one column per resample.
-    """
-    rng, draw = np.random.default_rng(random_state), _padded_draw if padded else _plain_draw
+    `groups` numbers each row's group from 0. With None, each row is a group. The histograms hold
+    the same rows under different scores, and all get the same draws, which pairs the resamples.
+    `row_values`, by (quantity, row), holds further numbers to add up over each resample.
 
-    def measured(size: int) -> NDArray:
-        drawn = np.moveaxis(draw(counts, size, rng).reshape(-1, *counts.shape), 0, -1)
-        return measure(*_flagged_so_far(drawn)).T.reshape(size, 1 + padded, -1)
-
-    results = _in_batches(measured, n_resamples, _CELLS_AT_ONCE // counts.size // (1 + padded))
-    return np.array([_quantile(results.min(axis=1), 0.025), _quantile(results.max(axis=1), 0.975)])
-
-
-def unit_bootstrap(
-    tallies: Sequence[Tally],
-    units: NDArray[np.integer] | None,
-    measure: Callable[..., NDArray],
-    n_resamples: int,
-    random_state: int,
-    amounts: NDArray | None = None,
-) -> NDArray:
-    """The same from whole units, numbered from 0, or from rows. `measure` gets each tally's FP, TP.
-
-    If each row has some `amounts`, in a column, `measure` then gets their totals in the resample.
-
-    The percentile interval is too narrow when units are few, so its ends are moved outwards as
+    The percentile interval is too narrow when groups are few, so its ends are moved outwards as
     Student's t would move them: Hesterberg's expanded percentile interval.
     """
     rng = np.random.default_rng(random_state)
-    if units is None and amounts is not None:
-        units = np.arange(amounts.shape[1])  # rows with other amounts are not copies
-    rows, lots, copies = _lots(tallies, units, rng)
-    n, ones = copies.sum(), np.ones(len(lots), np.int32)
-    tables = [
-        sparse.csr_array((ones, (one.cells[rows], lots)), (one.counts.size, len(copies)))
-        for one in tallies
-    ]
-    tables = [table.astype(np.float32) for table in tables]  # twice as fast to multiply
-    totals = [] if amounts is None else [np.array([np.bincount(lots, own) for own in amounts])]
+    if groups is None and row_values is None:
+        blocks = _blocks_of_rows(histograms, rng)
+    elif groups is None:  # rows that share their bins may still differ in their values
+        blocks = _blocks_of_groups(np.arange(len(histograms[0].scores)), rng)
+    else:
+        blocks = _blocks_of_groups(groups, rng)
+    counts_by_block = [blocks.counts_in(histogram) for histogram in histograms]
+    values_by_block = None
+    if row_values is not None:
+        values_by_block = np.array([np.bincount(blocks.of_rows, values) for values in row_values])
 
-    def measured(size: int) -> NDArray:
-        times = _plain_draw(copies, size, rng).T.astype(np.float32, order="C")
-        drawn = ((table @ times).astype(float).reshape(2, -1, size) for table in tables)
-        return measure(*map(_flagged_so_far, drawn), *(own @ times for own in totals)).T
+    def run_batch(size: int) -> NDArray:
+        drawn = _draw_with_replacement(blocks.copies, size, rng)
+        times_drawn = drawn.T.astype(np.float32, order="C")  # by (block, resample)
+        counts = [
+            histogram.resampled((by_block @ times_drawn).astype(float))
+            for histogram, by_block in zip(histograms, counts_by_block, strict=True)
+        ]
+        totals = None if values_by_block is None else values_by_block @ times_drawn
+        return statistic(ClusterResamples(counts, totals))
 
-    results = _in_batches(measured, n_resamples, max(32, _CELLS_AT_ONCE // max(tables[0].shape)))
-    tail = special.ndtr(special.stdtrit(n - 1, 0.025) * np.sqrt(n / (n - 1)))
-    return np.array([_quantile(results, tail), _quantile(results, 1 - tail)])
+    longest_axis = max(counts_by_block[0].shape)
+    batch_size = max(_SMALLEST_CLUSTER_BATCH, _COUNTS_IN_A_BATCH // longest_axis)
+    results = _in_batches(run_batch, n_resamples, batch_size)
+    n = blocks.copies.sum()
+    tail = special.ndtr(special.stdtrit(n - 1, _TAIL) * np.sqrt(n / (n - 1)))
+    return Bounds(_quantile(results, tail), _quantile(results, 1 - tail))
 
 
-def _lots(
-    tallies: Sequence[Tally], units: NDArray[np.integer] | None, rng: np.random.Generator
-) -> tuple[NDArray[np.integer] | slice, NDArray[np.integer], NDArray[np.integer]]:
-    """What is drawn: some rows, the lot of each, and how many copies of each lot there are.
+@dataclass(frozen=True)
+class _Blocks:
+    """What the cluster bootstrap draws. A block is a set of rows that are always drawn together."""
 
-    Rows that no tally tells apart are copies of one lot, if that leaves few. Otherwise a lot is a
-    unit. Thousands of units are dealt at random into fewer lots, which are just as independent.
-    That changes an interval's width by about 1%, where another seed changes it by 3%.
+    rows: NDArray[np.integer] | slice  # the rows that make up one copy of every block
+    of_rows: NDArray[np.integer]  # the block of each of those rows
+    copies: NDArray[np.integer]  # how many times the sample holds each block
+
+    def counts_in(self, histogram: ScoreHistogram) -> sparse.csr_array:
+        """What one copy of each block adds to a histogram, by (`flat_index`, block)."""
+        ones = np.ones(len(self.of_rows), np.int32)
+        places = (histogram.flat_index[self.rows], self.of_rows)
+        counts = sparse.csr_array((ones, places), shape=(histogram.counts.size, len(self.copies)))
+        return counts.astype(np.float32)  # twice as fast to multiply
+
+
+def _blocks_of_rows(histograms: Sequence[ScoreHistogram], rng: np.random.Generator) -> _Blocks:
+    """Rows with the same class and the same bin in every histogram are copies of one block.
+
+    If that leaves too many blocks to save any time, each row is taken as a group.
     """
-    if units is None:
-        sizes = [one.counts.size for one in tallies]
-        kinds, found = pd.factorize(np.ravel_multi_index([one.cells for one in tallies], sizes))
-        if len(found) * _ROWS_PER_COUNT < min(len(kinds), _MOST_UNITS):
-            examples = np.empty(len(found), int)
-            examples[kinds] = np.arange(len(kinds))
-            return examples, np.arange(len(found)), np.bincount(kinds)
-        units = np.arange(len(kinds))
-    if (n := int(units.max()) + 1) > _MOST_UNITS:
-        units = rng.permutation(n)[units] % _MOST_UNITS
-    return slice(None), units, np.ones(min(n, _MOST_UNITS), int)
+    indices = [histogram.flat_index for histogram in histograms]
+    sizes = [histogram.counts.size for histogram in histograms]
+    block_of_row, distinct = pd.factorize(np.ravel_multi_index(indices, sizes))
+    n_rows, n_blocks = len(block_of_row), len(distinct)
+    if n_blocks * _ROWS_PER_COUNT >= min(n_rows, _MOST_BLOCKS):
+        return _blocks_of_groups(np.arange(n_rows), rng)
+    one_row_of_each = np.empty(n_blocks, int)
+    one_row_of_each[block_of_row] = np.arange(n_rows)
+    return _Blocks(one_row_of_each, np.arange(n_blocks), copies=np.bincount(block_of_row))
 
 
-def _flagged_so_far(counts: NDArray) -> NDArray:
-    """FP and TP as the threshold comes down. Position 1 + k has flagged the k highest columns."""
-    return np.cumulative_sum(counts, axis=1, include_initial=True)
+def _blocks_of_groups(groups: NDArray[np.integer], rng: np.random.Generator) -> _Blocks:
+    """Each group is a block. Many thousands are dealt at random into fewer, larger blocks.
+
+    Those are just as independent as the groups. Dealing changes an interval's width by about 1%,
+    where another seed changes it by 3%.
+    """
+    every_row = slice(None)
+    n_groups = int(groups.max()) + 1
+    if n_groups <= _MOST_BLOCKS:
+        return _Blocks(every_row, groups, copies=np.ones(n_groups, int))
+    block_of_row = rng.permutation(n_groups)[groups] % _MOST_BLOCKS
+    return _Blocks(every_row, block_of_row, copies=np.ones(_MOST_BLOCKS, int))
 
 
-def _in_batches(measured: Callable[[int], NDArray], n_resamples: int, most: int) -> NDArray:
-    sizes = [min(most, n_resamples - start) for start in range(0, n_resamples, most)]
-    return np.concatenate(list(in_threads(measured, sizes, _("Resamples"), parallel=False)))
+def _draw_with_replacement(counts: NDArray, n_resamples: int, rng: np.random.Generator) -> NDArray:
+    """Resample items of several kinds, of which the sample holds `counts`.
+
+    Each resample has as many items as the sample. The result holds the new counts, by (resample,
+    kind). They are drawn directly where the kinds are few, and item by item otherwise.
+    """
+    n_items, n_kinds = int(counts.sum()), len(counts)
+    present = np.flatnonzero(counts)
+    counts_present = counts[present].astype(int)
+    if n_items > _ROWS_PER_COUNT * len(present):
+        drawn = np.zeros((n_resamples, n_kinds))
+        drawn[:, present] = rng.multinomial(n_items, counts_present / n_items, n_resamples)
+        return drawn
+
+    items = rng.integers(n_items, size=(n_resamples, n_items))
+    one_item_of_each_kind = n_items == len(present) == n_kinds
+    kinds = items if one_item_of_each_kind else present.repeat(counts_present).take(items)
+    # With a range of numbers for each resample, one call counts them all.
+    kinds += n_kinds * np.arange(n_resamples)[:, None]
+    flat_counts = np.bincount(kinds.ravel(), minlength=n_resamples * n_kinds)
+    return flat_counts.reshape(n_resamples, n_kinds).astype(float)
+
+
+def _draw_padded(counts: NDArray, n_resamples: int, rng: np.random.Generator) -> NDArray:
+    """Weights by (resample, worst or best, class, bin), with one invented row in each class.
+
+    Rows get random weights (the Bayesian bootstrap), so no class ever vanishes. At worst, the
+    invented negative has the highest score of all, and the invented positive the lowest. At best,
+    it is the reverse. With invented rows of full weight, a share would get its exact interval.
+    """
+    # The total weight of k rows follows a gamma distribution of shape k.
+    shapes = np.append(counts, [_INVENTED_WEIGHT] * N_CLASSES)
+    weights = rng.standard_gamma(shapes, size=(n_resamples, len(shapes)))
+    real = weights[:, : counts.size].reshape(n_resamples, *counts.shape)
+    invented = weights[:, counts.size :]
+
+    worst = real.copy()
+    worst[:, NEGATIVE, TOP_BIN] = invented[:, NEGATIVE]
+    worst[:, POSITIVE, BOTTOM_BIN] = invented[:, POSITIVE]
+    best = real
+    best[:, NEGATIVE, BOTTOM_BIN] = invented[:, NEGATIVE]
+    best[:, POSITIVE, TOP_BIN] = invented[:, POSITIVE]
+    return np.stack([worst, best], axis=1)
+
+
+def _in_batches(run_batch: Callable[[int], NDArray], n_resamples: int, batch_size: int) -> NDArray:
+    """The results of all the resamples, by (result, resample). Batches bound the memory."""
+    sizes = [min(batch_size, n_resamples - start) for start in range(0, n_resamples, batch_size)]
+    batches = in_threads(run_batch, sizes, _("Resamples"), parallel=False)
+    return np.concatenate(list(batches), axis=1)
 
 
 def _quantile(results: NDArray, share: float) -> NDArray:
-    """That of each column, passing over the resamples in which it is undefined."""
-    ordered, columns = np.sort(results, axis=0), np.arange(results.shape[1])
-    place = share * np.maximum(np.count_nonzero(~np.isnan(results), axis=0) - 1, 0)
-    below, above = (ordered[side(place).astype(int), columns] for side in (np.floor, np.ceil))
-    return below + (above - below) * (place % 1)
+    """A quantile of each result, over the resamples in which it is defined. NaN if there is none.
 
-
-def _plain_draw(counts: NDArray, size: int, rng: np.random.Generator) -> NDArray:
-    """For each resample, as many rows as there are, drawn with replacement and counted."""
-    n, filled = int(counts.sum()), np.flatnonzero(counts)
-    rows = counts.ravel()[filled].astype(int)
-    if n > _ROWS_PER_COUNT * len(filled):
-        drawn = np.zeros((size, counts.size))
-        drawn[:, filled] = rng.multinomial(n, rows / n, size)
-        return drawn
-    picks = rng.integers(n, size=(size, n))
-    if not n == len(filled) == counts.size:
-        picks = filled.repeat(rows).take(picks)
-    picks += counts.size * np.arange(size)[:, None]
-    return np.bincount(picks.ravel(), minlength=size * counts.size).reshape(size, -1).astype(float)
-
-
-def _padded_draw(counts: NDArray, size: int, rng: np.random.Generator) -> NDArray:
-    """Each resample at its worst and at its best, to allow for cases that the sample lacks.
-
-    Rows get random weights (the Bayesian bootstrap), so no class ever vanishes. Each class then
-    gains an invented row, with the worst possible score or the best. With invented rows of full
-    weight, a share would get its exact interval.
+    `np.nanquantile` would loop over the results in Python, and warn of those that are all NaN.
     """
-    shapes = np.append(counts, [_PADDING, _PADDING])
-    weights = rng.standard_gamma(shapes, size=(size, len(shapes)))
-    worst, invented = weights[:, :-2].reshape(size, *counts.shape), weights[:, -2:].T
-    best = worst.copy()
-    worst[:, 0, 0], worst[:, 1, -1] = best[:, 0, -1], best[:, 1, 0] = invented
-    return np.stack([worst, best], axis=1)
+    ordered = np.sort(results, axis=1)  # NaN comes last
+    n_defined = np.count_nonzero(~np.isnan(results), axis=1)
+    position = share * np.maximum(n_defined - 1, 0)
+    each_result = np.arange(len(results))
+    below = ordered[each_result, np.floor(position).astype(int)]
+    above = ordered[each_result, np.ceil(position).astype(int)]
+    return below + (above - below) * (position % 1)

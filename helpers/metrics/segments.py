@@ -11,15 +11,20 @@ from helpers._core.dtypes import numpy_backed
 from helpers._core.language import _, refusal
 from helpers._core.numbers import threshold_text, value_text
 from helpers._core.parallel import in_threads
-from helpers.metrics.intervals import Measure, group_numbers, intervals_of
+from helpers._core.signatures import short_signature
+from helpers.metrics.intervals import metric_rows
+from helpers.metrics.model_metrics import ModelMetrics
+from helpers.metrics.sample_size import group_numbers
 
 _METRICS = ["positive_rate", "roc_auc", "accuracy", "precision", "recall", "specificity"]
 _MOST_SEGMENTS = 100
 _MOST_NUMBERS = 24  # such as the hours of a day: more are put in bands
 _MOST_PERIODS = 14  # such as the weeks of a quarter
 _N_BANDS = 5
+_N_RESAMPLES = 400
 
 
+@short_signature
 def segment_table(
     y_true: ArrayLike,
     y_score: ArrayLike,
@@ -29,15 +34,17 @@ def segment_table(
     pos_label: Any = None,
     groups: ArrayLike | None = None,
 ) -> pd.DataFrame:
-    """One row per value of `by`: its `rows`, `mean_score`, `positive_rate` and metrics.
+    """The model's metrics in each segment of the rows, such as each type of contract.
 
-    The metrics are roc_auc, accuracy, precision, recall and specificity. Each of them, and the
-    rate, has its 95% interval from `metric_intervals` beside it, as in `recall_low` and
-    `recall_high`. One that a segment's rows cannot give is NaN.
+    `by` gives each row's segment. The table has one row per segment, with its number of `rows`,
+    `mean_score`, `positive_rate`, roc_auc, accuracy, precision, recall and specificity. Each
+    metric, and the rate, has its 95% interval from `metric_intervals` beside it, as in `recall_low`
+    and `recall_high`. A metric that a segment's rows cannot give is NaN.
 
     Numbers with over 24 values are cut into five bands of about equal size. Dates go by day, week,
     month, quarter or year: the shortest that gives at most 14 rows. To keep each value apart, pass
-    `by.astype(str)`. Blanks make a segment, and so do all values past the 100 commonest.
+    `by.astype(str)`. Missing values make one segment, and all values past the 100 commonest make
+    another.
 
     >>> table = segment_table([0, 1, 0, 1], [0.2, 0.9, 0.8, 0.3], ["a", "a", "b", "b"])
     >>> table["roc_auc"].to_dict()
@@ -47,22 +54,32 @@ def segment_table(
     if np.ndim(by) != 1:
         raise refusal("by must hold one value per row, such as one column of a table.")
     same_rows(y_true=y_true, by=by)
-    column, units = _as_series(by), group_numbers(groups, y_true)
+    column = _as_series(by)
+    group_of_row = group_numbers(groups, y_true)
     segments = in_bands(column)
 
-    def measured(rows: NDArray[np.integer]) -> dict[str, Any]:
-        inside = None if units is None else pd.factorize(units[rows])[0]
-        several = inside if inside is not None and inside.any() else None
-        measure = Measure(positive[rows], scores[rows], threshold, None)
-        found = intervals_of(measure, _METRICS, several, 400, 0)
-        facts = {"rows": len(rows), "mean_score": scores[rows].mean(dtype=float)}
+    def describe(rows: NDArray[np.integer]) -> dict[str, Any]:
+        metrics = ModelMetrics(positive[rows], scores[rows], threshold, costs=None)
+        its_groups = None if group_of_row is None else _renumbered(group_of_row[rows])
+        intervals = metric_rows(metrics, _METRICS, its_groups, _N_RESAMPLES, random_state=0)
+        description = {"rows": len(rows), "mean_score": scores[rows].mean(dtype=float)}
         for name in _METRICS:
-            facts[name], facts[f"{name}_low"], facts[f"{name}_high"], _method = found[name]
-        return facts
+            description[name] = intervals[name].value
+            description[f"{name}_low"] = intervals[name].low
+            description[f"{name}_high"] = intervals[name].high
+        return description
 
-    members = np.split(segments.codes.argsort(kind="stable"), np.bincount(segments.codes).cumsum())
-    found = in_threads(measured, members[:-1], _("Segments"), parallel=False)
-    return pd.DataFrame(list(found), index=segments.categories.rename(column.name))
+    by_segment = segments.codes.argsort(kind="stable")
+    segment_ends = np.bincount(segments.codes).cumsum()
+    rows_of_segments = np.split(by_segment, segment_ends[:-1])
+    descriptions = in_threads(describe, rows_of_segments, _("Segments"), parallel=False)
+    return pd.DataFrame(list(descriptions), index=segments.categories.rename(column.name))
+
+
+def _renumbered(groups: NDArray[np.integer]) -> NDArray[np.integer] | None:
+    """A segment's groups, numbered from 0 again. A single group cannot be resampled: None."""
+    numbers, distinct = pd.factorize(groups)
+    return numbers if len(distinct) > 1 else None
 
 
 def in_bands(column: pd.Series, most: int = _MOST_SEGMENTS) -> pd.Categorical:
@@ -70,17 +87,20 @@ def in_bands(column: pd.Series, most: int = _MOST_SEGMENTS) -> pd.Categorical:
     column = _as_series(column).reset_index(drop=True).infer_objects()
     if pd.api.types.infer_dtype(column) == "date":
         column = pd.to_datetime(column)
-    if column.dtype.kind == "M":
+    is_date = column.dtype.kind == "M"
+    is_duration = column.dtype.kind == "m"
+    is_number = column.dtype.kind in "iuf"
+    if is_date:
         segments = _periods(column.dt.tz_localize(None))
-    elif column.dtype.kind in "iufm" and column.nunique() > min(most, _MOST_NUMBERS):
-        segments = _bands(column / pd.Timedelta(days=1) if column.dtype.kind == "m" else column)
+    elif (is_number or is_duration) and column.nunique() > min(most, _MOST_NUMBERS):
+        segments = _bands(column / pd.Timedelta(days=1) if is_duration else column)
     else:
         segments = pd.Categorical(column).remove_unused_categories()
     if len(segments.categories) > most:
         common = segments.value_counts().nlargest(most).index
         kept = segments.set_categories([name for name in segments.categories if name in common])
-        segments = _named(kept, kept.isna() & ~segments.isna(), _("(others)"))
-    return _named(segments, segments.isna(), _("(blank)"))
+        segments = _put_in_segment(kept, kept.isna() & ~segments.isna(), _("(others)"))
+    return _put_in_segment(segments, segments.isna(), _("(blank)"))
 
 
 def _as_series(values: Any) -> pd.Series:
@@ -90,22 +110,31 @@ def _as_series(values: Any) -> pd.Series:
     return column.astype("Int64") if was_whole and column.dtype.kind == "f" else column
 
 
-def _named(segments: pd.Categorical, rows: Any, name: str) -> pd.Categorical:
+def _put_in_segment(segments: pd.Categorical, rows: NDArray[np.bool_], name: str) -> pd.Categorical:
+    """Move these rows, if there are any, to the segment of this name."""
     if rows.any():
-        segments = segments.add_categories([name] * (name not in segments.categories))
+        segments = segments.copy()
+        if name not in segments.categories:
+            segments = segments.add_categories([name])
         segments[rows] = name
     return segments
 
 
 def _periods(dates: pd.Series) -> pd.Categorical:
-    for length in "DWMQY":
-        if (periods := dates.dt.to_period(length)).nunique() <= _MOST_PERIODS:
+    """Each date's day, week, month, quarter or year: the shortest that gives few enough."""
+    for length in ("D", "W", "M", "Q", "Y"):
+        periods = dates.dt.to_period(length)
+        if periods.nunique() <= _MOST_PERIODS:
             break
-    names = {
-        "W": lambda week: _("week of {day}", day=week.start_time.date()),
-        "Q": lambda period: _("{year}Q{quarter}", year=period.year, quarter=period.quarter),
-    }
-    return pd.Categorical(periods).rename_categories(names.get(length, str))
+
+    def name_of(period: pd.Period) -> str:
+        if length == "W":
+            return _("week of {day}", day=period.start_time.date())
+        if length == "Q":
+            return _("{year}Q{quarter}", year=period.year, quarter=period.quarter)
+        return str(period)
+
+    return pd.Categorical(periods).rename_categories(name_of)
 
 
 def _bands(numbers: pd.Series) -> pd.Categorical:
@@ -118,4 +147,4 @@ def _bands(numbers: pd.Series) -> pd.Categorical:
     names = [
         low if low == high else _("{low} to {high}", low=low, high=high) for low, high in texts
     ]
-    return pd.Categorical(band).rename_categories(list(map(str, names)))
+    return pd.Categorical(band).rename_categories([str(name) for name in names])

@@ -13,7 +13,8 @@ from sklearn.calibration import calibration_curve
 from benchmarks.coverage import coverage
 from helpers import calibration_table, curve_band, metric_intervals, plots, wilson_interval
 from helpers._core.checks import FewRowsWarning
-from helpers.metrics.resampling import bootstrap
+from helpers.metrics.histogram import ScoreHistogram
+from helpers.metrics.resampling import padded_bootstrap
 
 
 def sample(n, seed=0):
@@ -28,6 +29,11 @@ def test_wilson_agrees_with_scipy(k, rest):
     for successes in (k, rest, k + rest):
         expected = stats.binomtest(successes, k + rest).proportion_ci(method="wilson")
         assert wilson_interval(successes, k + rest) == pytest.approx(tuple(expected), abs=1e-12)
+
+
+def test_the_ends_of_a_wilson_interval_have_names():
+    low, high = interval = wilson_interval(8, 10)
+    assert interval.low == low < 0.8 < high == interval.high
 
 
 def test_values_agree_with_scikit_learn_and_the_bootstrap_with_scipy():
@@ -123,8 +129,13 @@ def test_one_positive_gets_a_warning_and_intervals_that_allow_for_luck():
 
 
 def test_the_padded_bootstrap_of_a_share_is_a_beta_distribution():
-    counts = np.array([[0, 4, 7, 0], [0, 9, 2, 0]], dtype=float)
-    ends = bootstrap(counts, lambda fp, tp: tp[2:3] / tp[-1], 5000, 0, padded=True).ravel()
+    positive = np.repeat([False, False, True, True], [4, 7, 9, 2])
+    scores = np.repeat([0.9, 0.1, 0.9, 0.1], [4, 7, 9, 2])
+
+    def recall(counts):
+        return np.array([counts.confusion(n_flagged_bins=1).tp / counts.n_positives])
+
+    ends = padded_bootstrap(ScoreHistogram.of(positive, scores), recall, 5000, 0).at(0)
     expected = stats.beta.ppf(0.025, 9, 2.5), stats.beta.ppf(0.975, 9.5, 2)
     assert tuple(ends) == pytest.approx(expected, abs=0.015)
 

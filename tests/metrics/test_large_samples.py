@@ -89,7 +89,7 @@ def gaps(table, statistic, units, n_resamples=1000):
 def same_draws(monkeypatch):
     """Draw single rows or groups, as `gaps` does, so that only the pooling can make a gap."""
     monkeypatch.setattr(resampling, "_ROWS_PER_COUNT", np.inf)
-    monkeypatch.setattr(resampling, "_MOST_UNITS", 10**9)
+    monkeypatch.setattr(resampling, "_MOST_BLOCKS", 10**9)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -132,7 +132,7 @@ def test_pooling_hardly_moves_the_intervals_of_groups(same_draws):
 
 
 @pytest.mark.parametrize("rate", [0.02, 0.5])
-def test_counts_and_lots_give_the_intervals_of_rows_and_groups(rate):
+def test_counts_and_blocks_give_the_intervals_of_rows_and_groups(rate):
     """Here the draws differ. With 4,000 of them, luck alone makes gaps of about 0.015."""
     y, first, second = invent(12_000, rate, 1, 12)
     rows, many = np.arange(len(y)), {"n_resamples": 4000, "random_state": 1}
@@ -147,11 +147,11 @@ def test_counts_and_lots_give_the_intervals_of_rows_and_groups(rate):
 
 
 @pytest.mark.parametrize("rate", [0.02, 0.5])
-def test_lots_hardly_change_the_spread_of_a_mean(rate):
+def test_blocks_hardly_change_the_spread_of_a_mean(rate):
     rng = np.random.default_rng(0)
     y = rng.random(100_000) < rate
-    lots = (resampling._lots([], np.arange(len(y)), rng)[1] for _ in range(50))
-    spreads = [np.linalg.norm(np.bincount(own, y - y.mean())) for own in lots]
+    dealings = (resampling._blocks_of_groups(np.arange(len(y)), rng) for _ in range(50))
+    spreads = [np.linalg.norm(np.bincount(blocks.of_rows, y - y.mean())) for blocks in dealings]
     assert np.sqrt(np.mean((spreads / np.linalg.norm(y - y.mean()) - 1) ** 2)) < 0.015
 
 
