@@ -27,9 +27,9 @@ def scorer_for(adapter: Adapter, scoring: Any, pos_label: Any) -> Scorer:
         )
     if callable(scoring) and pos_label is not None:
         raise refusal("With a scorer of your own, give pos_label to make_scorer.")
-    k = None if pos_label is None else adapter.position_of(pos_label)
-    if scoring in _ABOUT_ONE_CLASS or (scoring == "roc_auc" and k is not None):
-        return partial(_against_the_rest, adapter, scoring, _positive(adapter, k))
+    position = None if pos_label is None else adapter.position_of(pos_label)
+    if scoring in _ABOUT_ONE_CLASS or (scoring == "roc_auc" and position is not None):
+        return partial(_against_the_rest, adapter, scoring, _positive_position(adapter, position))
     if scoring is None and hasattr(adapter.model, "score"):
         return adapter.model.score
     scorer = metrics.check_scoring(scoring=scoring or "accuracy")
@@ -40,28 +40,36 @@ def scorer_for(adapter: Adapter, scoring: Any, pos_label: Any) -> Scorer:
     return partial(scorer, adapter.model)
 
 
-def _positive(adapter: Adapter, k: int | None) -> int:
-    if k is None and not set(adapter.classes) <= {0, 1}:
+def _positive_position(adapter: Adapter, position: int | None) -> int:
+    """The position of the positive class: the one given, or that of 1 among the classes 0 and 1."""
+    if position is None and not set(adapter.classes) <= {0, 1}:
         raise refusal(
             "Say which class is positive with pos_label: {classes}.",
             classes=listing(adapter.classes),
         )
-    return adapter.position_of(1) if k is None else k
+    return adapter.position_of(1) if position is None else position
 
 
-def _against_the_rest(adapter: Adapter, name: str, k: int, X: Any, y: NDArray[Any]) -> float:
+def _against_the_rest(adapter: Adapter, name: str, position: int, X: Any, y: NDArray[Any]) -> float:
+    """The named metric, for the class at this position against all the others."""
     from sklearn import metrics
 
-    metric, positive = getattr(metrics, f"{name}_score"), y == adapter.classes[k]
+    metric = getattr(metrics, f"{name}_score")
+    positive = y == adapter.classes[position]
     if name not in ("average_precision", "roc_auc"):
-        return metric(positive, _decisions(adapter, X) == k)
+        return metric(positive, _decisions(adapter, X) == position)
     if hasattr(adapter.model, "predict_proba"):
-        return metric(positive, adapter.scores(X)[:, k])
+        return metric(positive, adapter.scores(X)[:, position])
     margins = adapter.model.decision_function(X)
-    return metric(positive, margins[:, k] if margins.ndim == 2 else margins * (2 * k - 1))
+    if margins.ndim == 2:
+        return metric(positive, margins[:, position])
+    return metric(
+        positive, margins if position == 1 else -margins
+    )  # a single margin is for class 1
 
 
 def _decisions(adapter: Adapter, X: Any) -> NDArray[np.intp]:
+    """For each row, the position among the classes of what the model predicts."""
     predicted = np.asarray(adapter.predict(X))
     positions = adapter.positions_of(np.ravel(predicted))
     if positions is None or len(positions) != len(predicted):
@@ -78,15 +86,20 @@ def _is_conventional(adapter: Adapter) -> bool:
         hasattr(adapter.model, "__sklearn_tags__")
         and adapter.library != "catboost"
         and not adapter.gives_margins
-        and (np.diff(np.argsort(adapter.classes)) > 0).all().item()
+        and _is_sorted(adapter.classes)
     )
+
+
+def _is_sorted(classes: list[Any]) -> bool:
+    return np.array_equal(np.argsort(classes), np.arange(len(classes)))
 
 
 class _Conventional:
     """A classifier as scikit-learn's scorers assume it to be, with its classes sorted."""
 
     def __init__(self, adapter: Adapter) -> None:
-        self._adapter, self._order = adapter, np.argsort(adapter.classes)
+        self._adapter = adapter
+        self._order = np.argsort(adapter.classes)
         self.classes_ = np.asarray(adapter.classes)[self._order]
 
     def __sklearn_tags__(self) -> Any:
@@ -108,8 +121,8 @@ class _Conventional:
     def decision_function(self, X: Any) -> NDArray[np.floating]:
         """Scores that rank the rows. With two classes, they are those of the second."""
         if hasattr(self._adapter.model, "predict_proba"):
-            found = self._adapter.scores(X)
+            scores = self._adapter.scores(X)
         else:
-            found = self._adapter.model.decision_function(X)
-            found = np.column_stack([-found, found]) if found.ndim == 1 else found
-        return found[:, self._order[1]] if len(self._order) == 2 else found[:, self._order]
+            scores = self._adapter.model.decision_function(X)
+            scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+        return scores[:, self._order[1]] if len(self._order) == 2 else scores[:, self._order]

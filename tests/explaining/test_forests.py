@@ -126,7 +126,7 @@ def test_a_wide_forest_with_holes_equals_shap_in_many_tasks(kind, monkeypatch):
     X[rng.random(X.shape) < 0.1] = np.nan
     model = kind(5, max_depth=18, random_state=0).fit(X[:1000], y[:1000])
     monkeypatch.setattr(quadrature, "_ROWS_AT_ONCE", 70)
-    monkeypatch.setattr(quadrature, "_TASK", 100_000)
+    monkeypatch.setattr(quadrature, "_WORK_IN_A_TASK", 100_000)
     found = by_route("quadrature", explain, model, X[1000:]).values
     expected = shap.TreeExplainer(model).shap_values(X[1000:])
     np.testing.assert_allclose(found, expected, rtol=0, atol=1e-10)

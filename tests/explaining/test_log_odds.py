@@ -137,7 +137,7 @@ def test_a_linear_models_closed_form_equals_every_coalition(
     with monkeypatch.context() as patch:
         patch.setattr(routes, "interventional_shap", None)
         found = explain(model, X[:5], background=X[100:130], units="log-odds")
-    monkeypatch.setattr("helpers.explaining.shapley.own_units", lambda bound: None)
+    monkeypatch.setattr("helpers.explaining.shapley.additive_units", lambda bound: None)
     expected = explain(model, X[:5], background=X[100:130], units="log-odds")
     np.testing.assert_allclose(found.values, expected.values, atol=1e-12)
     np.testing.assert_allclose(probabilities(found), model.predict_proba(X[:5]), atol=1e-12)

@@ -11,10 +11,11 @@ from helpers._core.adapter.containers import Rows
 from helpers._core.checks import ROUNDING
 from helpers._core.dtypes import LARGEST_EXACT_IN_A_FLOAT
 from helpers._core.language import _, refusal, wrong_type
+from helpers._core.signatures import short_signature
 from helpers._core.tracebacks import about_input
-from helpers.explaining.shapley.ensemble import Array
+from helpers.explaining.shapley.ensemble import Array, Result
 from helpers.explaining.shapley.log_odds import has_log_odds, raw_scores
-from helpers.explaining.shapley.routes import Result, against_background, own_units, path_dependent
+from helpers.explaining.shapley.routes import additive_units, against_background, path_dependent
 
 if TYPE_CHECKING:
     import shap
@@ -38,24 +39,28 @@ class NeedsBackground(ValueError):
 class ShapValues(NamedTuple):
     """What a `shap.Explanation` holds, for callers that need not wait for shap to load."""
 
-    values: Any
-    base_values: Any
-    data: Any
+    values: Array
+    base_values: Array
+    data: Array
     feature_names: list[str]
-    output_names: Any
+    output_names: list[str] | str  # one name, if the values are those of one class
     units: str
-    error: Any
+    error: Array
 
 
+@short_signature
 def explain(
     model: Any, X: Any, *, target: Any = None, background: Any = None, units: str | None = None
 ) -> "shap.Explanation":
     """The SHAP values of a fitted classifier or pipeline, for each row of X.
 
-    X is a pandas or polars table, an array or a sparse matrix. Columns are matched by name. The
-    shape is (rows, features, classes), with the classes named and in `model.classes_` order, for
-    two classes too; or (rows, features) when `target` names a class. Base value plus contributions
-    is checked to equal the model's output, whose units are in the result's `.units`.
+    The result is a `shap.Explanation`, which shap's plots take. X is a pandas or polars table, an
+    array or a sparse matrix, and its columns are matched with the model's by name.
+
+    The values have the shape (rows, features, classes). The classes are named and in the order of
+    `model.classes_`, even if there are only two. When `target` names a class, the shape is (rows,
+    features). For each row, the base value plus the SHAP values is checked to equal the model's
+    output, whose units are in the result's `.units`.
 
     Without `background`, trees get path-dependent values, in the units in which they add up:
     "probability" for scikit-learn's trees and forests, and "log-odds" (raw scores) for xgboost,
@@ -83,29 +88,37 @@ def explain(
     return _for_shap(shap_arrays(model, X, target, background, units))
 
 
+@short_signature
 def explain_interactions(model: Any, X: Any, *, target: Any = None) -> "shap.Explanation":
     """SHAP interaction values of a tree model: like `explain`, with a second axis of features.
 
     Entry (i, j) is half the joint effect of two features, and (i, i) what feature i does alone.
     Summing over j gives the SHAP value of feature i.
     """
-    return _for_shap(shap_arrays(model, X, target, None, None, interactions=True))
+    return _for_shap(shap_arrays(model, X, target, background=None, units=None, interactions=True))
 
 
-def _for_shap(found: ShapValues) -> "shap.Explanation":
+def _for_shap(arrays: ShapValues) -> "shap.Explanation":
     from helpers.explaining.shapley.result import Explanation
 
-    parts = found._asdict()
-    del parts["units"], parts["error"]
-    explanation = Explanation(**parts)
-    explanation.units, explanation.error = found.units, found.error
+    explanation = Explanation(
+        values=arrays.values,
+        base_values=arrays.base_values,
+        data=arrays.data,
+        feature_names=arrays.feature_names,
+        output_names=arrays.output_names,
+    )
+    explanation.units = arrays.units
+    explanation.error = arrays.error
     return explanation
 
 
 def is_linear(bound: BoundModel) -> bool:
     """Whether the model adds up one term for each column, so that log-odds cost almost nothing."""
     return (
-        bound.adapter.library == "linear" and own_units(bound) is not None and has_log_odds(bound)
+        bound.adapter.library == "linear"
+        and additive_units(bound) is not None
+        and has_log_odds(bound)
     )
 
 
@@ -116,54 +129,72 @@ def shap_arrays(
     adapter = Adapter(model)
     adapter.require_probabilities()
     bound = BoundModel(adapter, X)
-    k = None if target is None else adapter.position_of(target)
-    _check_units(bound, units)
-    if background is None:
-        found, units = _without_background(bound, units, interactions)
-    else:
-        found, units = _with_background(bound, bound.alike(background, "background"), units)
-
-    values = found.values
-    base = np.broadcast_to(found.base, (len(values), values.shape[-1])).copy()
-    error = np.broadcast_to(0.0, values.shape) if found.error is None else found.error
-    names: Any = [str(name) for name in adapter.classes]
-    if k is not None:
-        values, base, error, names = values[..., k], base[:, k], error[..., k], names[k]
-    features = [str(name) for name in bound.table.columns]
-    return ShapValues(values, base, _cells(bound.table), features, names, units, error)
-
-
-def _check_units(bound: BoundModel, asked: str | None) -> None:
-    if asked not in (None, "probability", "log-odds"):
-        raise refusal("units must be 'probability' or 'log-odds', not {asked!r}.", asked=asked)
-    if asked == "log-odds" and not has_log_odds(bound):
-        raise refusal(
-            "This {kind} does not get its probabilities by adding up log-odds, as boosted trees "
-            "and a logistic regression do. Ask for units='probability'.",
-            kind=type(bound.adapter.final).__name__,
-        )
-
-
-def _without_background(
-    bound: BoundModel, asked: str | None, interactions: bool
-) -> tuple[Result, str]:
-    """Path-dependent values, and their units."""
-    units = None if bound.adapter.library == "linear" else own_units(bound)
-    if units is None or (units == "log-odds" and not has_log_odds(bound)):
+    position = None if target is None else adapter.position_of(target)
+    default_units = _default_units(bound, units, has_background=background is not None)
+    if default_units is None:
         raise _cannot_follow_the_trees(bound, interactions)
-    if asked not in (None, units):
+    units = units or default_units
+    if background is not None:
+        result = _with_background(bound, bound.aligned(background, "background"), units)
+    elif units == default_units:
+        result = _without_background(bound, units, interactions)
+    else:
         message = _(
             "These trees add up in log-odds. To share out a probability, they need rows to compare "
             "with. Give some typical rows, as in background=X_train."
         )
         raise about_input(NeedsBackground(message))
-    expected = _output(
-        bound, bound.rows, units
-    )  # first, so that the model refuses what it cannot read
-    found = path_dependent(bound, interactions)
-    if found is None or (not interactions and _gap(found, expected) > _TOLERANCES[units]):
+
+    values = result.values
+    base = np.broadcast_to(result.base, (len(values), values.shape[-1])).copy()
+    error = np.broadcast_to(0.0, values.shape) if result.error is None else result.error
+    classes = [str(name) for name in adapter.classes]
+    chosen = slice(None) if position is None else position
+    return ShapValues(
+        values=values[..., chosen],
+        base_values=base[..., chosen],
+        data=_cells(bound.table),
+        feature_names=[str(name) for name in bound.table.columns],
+        output_names=classes[chosen],
+        units=units,
+        error=error[..., chosen],
+    )
+
+
+def _default_units(bound: BoundModel, asked: str | None, has_background: bool) -> str | None:
+    """The units that the model gets unless others are asked for, or None if it needs a background.
+
+    Units that the model cannot have are refused.
+    """
+    if asked not in (None, "probability", "log-odds"):
+        raise refusal("units must be 'probability' or 'log-odds', not {asked!r}.", asked=asked)
+    adapter = bound.adapter
+    additive = additive_units(bound)
+    default: str | None
+    if has_background:
+        xgboost_trees = adapter.library == "xgboost" and adapter.only_pipelines and additive
+        default = "log-odds" if adapter.gives_margins or xgboost_trees else "probability"
+    else:
+        default = None if adapter.library == "linear" else additive
+    if "log-odds" not in (asked, default) or has_log_odds(bound):
+        return default
+    if asked == "log-odds":
+        raise refusal(
+            "This {kind} does not get its probabilities by adding up log-odds, as boosted trees "
+            "and a logistic regression do. Ask for units='probability'.",
+            kind=type(adapter.final).__name__,
+        )
+    return "probability" if has_background else None
+
+
+def _without_background(bound: BoundModel, units: str, interactions: bool) -> Result:
+    """Path-dependent values."""
+    # The output comes first, so that the model itself refuses what it cannot read.
+    expected = _output(bound, bound.rows, units)
+    result = path_dependent(bound, interactions)
+    if result is None or (not interactions and _gap(result, expected) > _TOLERANCES[units]):
         raise _cannot_follow_the_trees(bound, interactions)
-    return _first_that_adds_up([found], expected, units), units
+    return _first_that_adds_up([result], expected, units)
 
 
 def _cannot_follow_the_trees(bound: BoundModel, interactions: bool) -> Exception:
@@ -180,46 +211,44 @@ def _cannot_follow_the_trees(bound: BoundModel, interactions: bool) -> Exception
     return about_input(NeedsBackground(message))
 
 
-def _with_background(bound: BoundModel, background: Rows, asked: str | None) -> tuple[Result, str]:
-    """Interventional values, and their units."""
-    adapter, own = bound.adapter, own_units(bound)
-    xgboost_trees = adapter.library == "xgboost" and adapter.only_pipelines and own is not None
-    raw = adapter.gives_margins or (xgboost_trees and has_log_odds(bound))
-    units = asked or ("log-odds" if raw else "probability")
+def _with_background(bound: BoundModel, background: Rows, units: str) -> Result:
+    """Interventional values."""
 
     def output(rows: Rows) -> Array:
         return _output(bound, rows, units)
 
     expected = output(bound.rows)
-    routes = against_background(bound, background, output, in_own_units=units == own)
-    return _first_that_adds_up(routes, expected, units), units
+    in_additive_units = units == additive_units(bound)
+    results = against_background(bound, background, output, in_additive_units)
+    return _first_that_adds_up(results, expected, units)
 
 
 def _output(bound: BoundModel, rows: Rows, units: str) -> Array:
-    found = raw_scores(bound, rows) if units == "log-odds" else bound.scores(rows)
-    if not np.isfinite(found).all():
+    """What the SHAP values of these rows must add up to, by (row, class)."""
+    scores = raw_scores(bound, rows) if units == "log-odds" else bound.scores(rows)
+    if not np.isfinite(scores).all():
         raise refusal("The model gives a missing or infinite score to some of these rows.")
     if units == "probability" and (
-        bound.adapter.gives_margins or found.min() < -ROUNDING or found.max() > 1 + ROUNDING
+        bound.adapter.gives_margins or scores.min() < -ROUNDING or scores.max() > 1 + ROUNDING
     ):
         raise refusal(
             "The model's predict_proba gives scores that are not probabilities, so it has no "
             "probability to share out."
         )
-    return found
+    return scores
 
 
-def _gap(found: Result, expected: Array) -> float:
+def _gap(result: Result, expected: Array) -> float:
     """How far the base value plus a row's SHAP values is from the model's output, at most."""
-    features = tuple(range(1, found.values.ndim - 1))
-    gaps = np.abs(found.base + found.values.sum(axis=features) - expected)
+    feature_axes = tuple(range(1, result.values.ndim - 1))
+    gaps = np.abs(result.base + result.values.sum(axis=feature_axes) - expected)
     return float(np.nan_to_num(gaps, nan=np.inf).max())
 
 
 def _first_that_adds_up(results: Iterable[Result], expected: Array, units: str) -> Result:
-    for found in results:
-        if (gap := _gap(found, expected)) <= _TOLERANCES[units]:
-            return found
+    for result in results:
+        if (gap := _gap(result, expected)) <= _TOLERANCES[units]:
+            return result
     raise RuntimeError(
         _(
             "The SHAP values miss the model's output by up to {gap:.2g}. Either the model does "
@@ -234,7 +263,8 @@ def _cells(table: pd.DataFrame) -> Array:
     # Beside whole numbers, pandas would turn a missing category into a huge one.
     plain = {name: np.asarray(table[name]).dtype for name in table.select_dtypes("category")}
     table = table.astype(plain) if plain else table
-    cells, whole = table.to_numpy(), table.select_dtypes("integer")
-    if cells.dtype.kind == "f" and (whole.abs().max() >= LARGEST_EXACT_IN_A_FLOAT).any():
+    cells = table.to_numpy()
+    integers = table.select_dtypes("integer")
+    if cells.dtype.kind == "f" and (integers.abs().max() >= LARGEST_EXACT_IN_A_FLOAT).any():
         return table.astype(object).to_numpy()
     return cells

@@ -7,18 +7,23 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from helpers._core.adapter.boosters import plain_xgboost, predicting_rounds
+from helpers._core.adapter.boosters import predicting_rounds, unwrap_xgboost
 from helpers._core.language import _
 from helpers._core.parallel import in_threads
-from helpers.explaining.shapley.ensemble import Shares
+from helpers.explaining.shapley.ensemble import ValuesAndBase
 from helpers.explaining.shapley.log_odds import two_classes, xgboost_input
 
+_ROWS_AT_ONCE = 500
+_ROWS_AT_ONCE_FOR_CATBOOST = 5000  # at each call, it first goes over every leaf
 
-def xgboost_shap(model: Any, X: Any, interactions: bool) -> Shares:
+
+def xgboost_shap(model: Any, X: Any, interactions: bool) -> ValuesAndBase:
+    """The values of the rounds that predict, or their interaction values."""
     import xgboost
     from sklearn.utils import _safe_indexing  # documented, despite its name
 
-    classifier, X = plain_xgboost(model), xgboost_input(model, X)
+    classifier = unwrap_xgboost(model)
+    X = xgboost_input(model, X)
     # A slice of the booster, or of a DMatrix, would forget the names of the categories.
     options = {
         "pred_interactions" if interactions else "pred_contribs": True,
@@ -32,22 +37,24 @@ def xgboost_shap(model: Any, X: Any, interactions: bool) -> Shares:
         matrix = xgboost.DMatrix(part, missing=classifier.missing, enable_categorical=True)
         return classifier.get_booster().predict(matrix, **options)
 
-    return _in_batches(compute, X.shape[0], 500)
+    return _in_batches(compute, X.shape[0], _ROWS_AT_ONCE)
 
 
-def lightgbm_shap(model: Any, X: Any) -> Shares:
+def lightgbm_shap(model: Any, X: Any) -> ValuesAndBase:
+    """The values of a table or of a sparse matrix, for which LightGBM gives sparse ones."""
     from sklearn.utils import _safe_indexing
 
     def compute(rows: list[int]) -> NDArray[Any]:
-        found = model.booster_.predict(_safe_indexing(X, rows), pred_contrib=True)
+        values = model.booster_.predict(_safe_indexing(X, rows), pred_contrib=True)
         if sparse.issparse(X):
-            found = (sparse.hstack(found) if isinstance(found, list) else found).toarray()
-        return found.reshape(len(rows), -1, X.shape[1] + 1)
+            values = (sparse.hstack(values) if isinstance(values, list) else values).toarray()
+        return values.reshape(len(rows), -1, X.shape[1] + 1)
 
-    return _in_batches(compute, X.shape[0], 500)
+    return _in_batches(compute, X.shape[0], _ROWS_AT_ONCE)
 
 
-def catboost_shap(model: Any, X: Any) -> Shares:
+def catboost_shap(model: Any, X: Any) -> ValuesAndBase:
+    """The values of rows that may hold categories, text or embeddings."""
     import catboost
     from sklearn.utils import _safe_indexing
 
@@ -59,17 +66,19 @@ def catboost_shap(model: Any, X: Any) -> Shares:
 
     def compute(rows: list[int]) -> NDArray[Any]:
         pool = catboost.Pool(_safe_indexing(X, rows), **kinds)
-        found = model.get_feature_importance(pool, type="ShapValues")
-        return found.reshape(len(rows), -1, X.shape[1] + 1)
+        values = model.get_feature_importance(pool, type="ShapValues")
+        return values.reshape(len(rows), -1, X.shape[1] + 1)
 
-    return _in_batches(compute, X.shape[0], 5000)  # at each call, it first goes over every leaf
+    return _in_batches(compute, X.shape[0], _ROWS_AT_ONCE_FOR_CATBOOST)
 
 
-def _in_batches(compute: Callable[[list[int]], NDArray[Any]], n_rows: int, size: int) -> Shares:
+def _in_batches(
+    compute: Callable[[list[int]], NDArray[Any]], n_rows: int, size: int
+) -> ValuesAndBase:
     """`compute` gives (rows, outputs, features[, features]), with the base as a last feature."""
     batches = [list(range(start, min(start + size, n_rows))) for start in range(0, n_rows, size)]
     parts = np.concatenate(list(in_threads(compute, batches, _("SHAP values"), parallel=False)))
     parts = two_classes(np.moveaxis(parts, 1, -1))
-    if parts.ndim == 4:
-        return parts[:, :-1, :-1], parts[:, -1, -1]
-    return parts[:, :-1], parts[:, -1]
+    if parts.ndim == 4:  # interactions
+        return ValuesAndBase(parts[:, :-1, :-1], parts[:, -1, -1])
+    return ValuesAndBase(parts[:, :-1], parts[:, -1])

@@ -2,13 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-Shares = tuple[Array, Array]  # SHAP values with the classes last, and base values
+
+
+class ValuesAndBase(NamedTuple):
+    """SHAP values and base values. In both, the last axis is that of the classes or outputs."""
+
+    values: Array
+    base: Array
+
+
+class Result(NamedTuple):
+    """The same for each class, with the values' standard errors unless they are exact."""
+
+    values: Array
+    base: Array
+    error: Array | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,14 +48,20 @@ class Tree:
         """The outputs of the ensemble that this tree adds to."""
         return slice(self.first_output, self.first_output + self.value.shape[1])
 
+    @property
+    def threshold_without_nan(self) -> Array:
+        """The thresholds with minus infinity for NaN. At both, every finite number goes right."""
+        return np.fmax(self.threshold, -np.inf)
+
     def goes_left(self, nodes: Array | int, x: Array) -> Array:
         """Which way each value goes at its node, or all of them at one node."""
-        missing, found = np.isnan(x), x <= self.threshold[nodes]
+        missing = np.isnan(x)
+        to_left = x <= self.threshold[nodes]
         if self.set_row is not None and (on_set := self.set_row[nodes] >= 0).any():
             code = np.where(on_set & ~missing, x, 0).astype(np.intp)
-            bit = self.left_sets[self.set_row[nodes], code // 8] >> code % 8 & 1
-            found = np.where(on_set, bit == 1, found)
-        return np.where(missing, self.missing_left[nodes] > 0, found)
+            bit = self.left_sets[self.set_row[nodes], code // 8] >> (code % 8) & 1
+            to_left = np.where(on_set, bit == 1, to_left)
+        return np.where(missing, self.missing_left[nodes] > 0, to_left)
 
     def leaves(self, cells: Array) -> Array:
         """The leaf in which each row ends."""

@@ -37,8 +37,9 @@ class FlatForest:
         columns = X[:, features].T
         missing = np.isnan(columns)
         levels = [np.unique(column[~np.isnan(column)]).astype(float) for column in columns]
-        ranks = np.array([*map(np.searchsorted, levels, columns)], dtype=np.int32)
-        ranks = ranks.reshape(columns.shape)
+        ranks = np.empty(columns.shape, np.int32)
+        for j, column in enumerate(columns):
+            ranks[j] = levels[j].searchsorted(column)
         # A missing value ranks last where a node sends it right, and first where it sends it left.
         self.ranks = np.stack([ranks, np.where(missing, -1, ranks)])
         self.n_ranks = ranks.max(axis=1) + 1
@@ -49,12 +50,12 @@ class FlatForest:
         self.nodes = np.zeros(sum(sizes), dtype=_NODE)
         self.means = np.concatenate([tree.value[:, :-1] / len(trees) for tree in trees])
         for root, tree in zip(self.roots, trees, strict=True):
-            nodes, cover = self.nodes[root : root + len(tree.left)], tree.cover
+            nodes = self.nodes[root : root + len(tree.left)]
             nodes["left"], nodes["right"] = root + tree.left, root + tree.right
-            nodes["left_share"] = cover[tree.left] / cover
+            nodes["left_share"] = tree.cover[tree.left] / tree.cover
             nodes["missing_left"] = tree.missing_left
             nodes["feature"] = -1
-            cuts = np.fmax(tree.threshold, -np.inf)  # at a threshold of NaN, all numbers go right
+            cuts = tree.threshold_without_nan
             for number, feature in enumerate(features):
                 splits = np.flatnonzero(tree.feature == feature)
                 nodes["feature"][splits] = number
@@ -64,6 +65,7 @@ class FlatForest:
     def value(self, known: int) -> NDArray[np.float64]:
         """The prediction per (class, row), knowing only the features whose bit is in `known`."""
         members = [j for j in range(len(self.n_ranks)) if known >> j & 1]
+        # The known features that have no missing value, with the one of most ranks first.
         complete = sorted(set(members) & set(self.complete), key=self.n_ranks.item, reverse=True)
         group, examples = self._distinct([j for j in members if j not in complete[:1]])
         if complete and len(examples) <= _MOST_ROWS_WHEN_SWEEPING:
@@ -71,17 +73,19 @@ class FlatForest:
 
         group, examples = self._distinct(members)
         values = np.empty((self.means.shape[1], len(examples)))
-        pair, left = complete[:2], np.ones(len(examples), bool)
+        pair = complete[:2]
+        to_walk = np.ones(len(examples), bool)
         if len(pair) == 2:
-            plane = self._distinct([j for j in members if j not in pair])[0][examples]
+            plane_of_row, _ = self._distinct([j for j in members if j not in pair])
+            plane = plane_of_row[examples]
             for large in np.flatnonzero(np.bincount(plane) >= _LEAST_ROWS_IN_A_PLANE):
                 inside = plane == large
                 ranks = self.ranks.take(examples[inside], axis=2)
                 values[:, inside] = plane_value(
                     self.roots, self.nodes, self.means, known, pair, ranks
                 )
-                left &= ~inside
-        values[:, left] = self._walk(known, examples[left])[..., 0]
+                to_walk &= ~inside
+        values[:, to_walk] = self._walk(known, examples[to_walk])[..., 0]
         return values[:, group]
 
     def _walk(self, known: int, rows: NDArray[Any], swept: int = -1) -> NDArray[np.float64]:

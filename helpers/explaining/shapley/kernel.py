@@ -36,7 +36,8 @@ def add_trees(
             node = nodes[index]
             if not node.below & known:
                 for k in range(n_classes):
-                    value, table = weight * means[index, k], steps[k]
+                    value = weight * means[index, k]
+                    table = steps[k]
                     for i in range(np.uint64(start), np.uint64(stop)):
                         table[rows[i], np.uint64(low)] += value
                     if high < n_swept:
@@ -51,7 +52,8 @@ def add_trees(
                 stack.append((right, start, stop, max(low, node.cut), high, weight))
                 high = min(high, node.cut)
             else:
-                column, cut = ranks[node.missing_left, node.feature], node.cut
+                column = ranks[node.missing_left, node.feature]
+                cut = node.cut
                 middle = np.uint64(start)
                 for i in range(np.uint64(start), np.uint64(stop)):  # a partition without branches
                     row = rows[i]

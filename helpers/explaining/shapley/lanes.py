@@ -34,7 +34,7 @@ def zeros(*shape: int) -> NDArray[np.float64]:
     """An array with a last axis of WIDTH added, placed in memory as `as_lanes` needs."""
     size = prod(shape) * WIDTH
     memory = np.zeros(size + WIDTH)
-    start = -memory.ctypes.data // 8 % WIDTH
+    start = -memory.ctypes.data // memory.itemsize % WIDTH
     return memory[start : start + size].reshape(*shape, WIDTH)
 
 

@@ -7,18 +7,21 @@ from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
 from helpers._core.adapter import BoundModel, containers
-from helpers._core.adapter.boosters import plain_xgboost
+from helpers._core.adapter.boosters import unwrap_xgboost
+
+_ROWS_TO_TRY = 100
+_TOLERANCE = 1e-5  # of a probability
 
 
 def xgboost_input(model: Any, X: Any) -> Any:
     """The rows as xgboost's own classifier takes them, if it is in the course's wrapper."""
-    return X if plain_xgboost(model) is model else model.xgboost_input(X)
+    return X if unwrap_xgboost(model) is model else model.xgboost_input(X)
 
 
 def two_classes(one_per_output: NDArray[Any]) -> NDArray[Any]:
     """With two classes, the log-odds of the first are minus those of the second."""
-    found = one_per_output.astype(float)
-    return np.concatenate([-found, found], axis=-1) if found.shape[-1] == 1 else found
+    raw = one_per_output.astype(float)
+    return np.concatenate([-raw, raw], axis=-1) if raw.shape[-1] == 1 else raw
 
 
 def raw_scores(bound: BoundModel, rows: containers.Rows) -> NDArray[Any]:
@@ -35,20 +38,22 @@ def has_log_odds(bound: BoundModel) -> bool:
         return False
     if bound.adapter.gives_margins:
         return True
-    rows = containers.take(bound.rows, slice(100))
+    rows = containers.take(bound.rows, slice(_ROWS_TO_TRY))
     raw, scores = _one_per_output(bound, rows), bound.scores(rows)
     # A model that sets each class against the rest takes a sigmoid for each.
     candidates = expit(two_classes(raw)), softmax(raw, axis=1)
     return any(
-        converted.shape == scores.shape and np.allclose(converted, scores, rtol=0, atol=1e-5)
+        converted.shape == scores.shape and np.allclose(converted, scores, rtol=0, atol=_TOLERANCE)
         for converted in candidates
     )
 
 
 def _one_per_output(bound: BoundModel, rows: containers.Rows) -> NDArray[Any]:
-    model, library, X = bound.adapter.final, bound.adapter.library, bound.transformed(rows)
+    """The last step's raw scores as its library gives them: for two classes, often one column."""
+    model, library = bound.adapter.final, bound.adapter.library
+    X = bound.transformed(rows)
     if library == "xgboost":
-        raw = plain_xgboost(model).predict(xgboost_input(model, X), output_margin=True)
+        raw = unwrap_xgboost(model).predict(xgboost_input(model, X), output_margin=True)
     elif library == "lightgbm":
         raw = model.booster_.predict(X, raw_score=True)
     elif library == "catboost":

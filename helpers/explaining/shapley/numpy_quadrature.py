@@ -10,13 +10,13 @@ import numpy as np
 
 from helpers._core.language import _
 from helpers._core.parallel import in_threads
-from helpers.explaining.shapley.ensemble import Array, Ensemble, Shares, Tree
+from helpers.explaining.shapley.ensemble import Array, Ensemble, Tree, ValuesAndBase
 from helpers.explaining.shapley.weights import gauss_legendre
 
 _ROWS_AT_ONCE = 2000
 
 
-def numpy_shap(ensemble: Ensemble, cells: Array) -> Shares:
+def numpy_shap(ensemble: Ensemble, cells: Array) -> ValuesAndBase:
     """The path-dependent values (rows, features, outputs) of encoded rows, and the base values."""
     columns = cells.T.astype(float, order="C")
     values = np.zeros((len(ensemble.start), *columns.shape))
@@ -31,25 +31,32 @@ def numpy_shap(ensemble: Ensemble, cells: Array) -> Shares:
     base = ensemble.start.copy()
     for tree in ensemble.trees:
         base[tree.outputs] += ensemble.scale * tree.mean_leaf()
-    return ensemble.scale * values.T, base
+    return ValuesAndBase(ensemble.scale * values.T, base)
 
 
 def _add_tree(tree: Tree, columns: Array, values: Array) -> None:
-    """Add one tree's values, by (output, feature, row). A mean is by (output, point, row)."""
+    """Add one tree's values, by (output, feature, row). A mean is by (output, point, row).
+
+    For each feature that is split on above a node, `above` holds the share of the training rows
+    that passed those splits, and which of our rows pass them.
+    """
     t, weights = gauss_legendre(min(tree.depth, len(columns)))
 
     def mean(node: int, reach: Array, above: dict[int, tuple[float, Any]]) -> Any:
         if tree.left[node] < 0:
             return tree.value[node, :, None, None]
-        j, share = tree.feature[node], tree.cover[tree.left[node]] / tree.cover[node]
+        j = tree.feature[node]
+        share = tree.cover[tree.left[node]] / tree.cover[node]
         passed, passes = above.get(j, (1.0, True))
         goes_left = tree.goes_left(node, columns[j])
-        lean, scale = passes * (goes_left - share), 1 / (t + passed * (1 - t))
+        lean = passes * (goes_left - share)
+        scale = 1 / (t + passed * (1 - t))
         chance = share + (t * scale)[:, None] * lean
         to_left = reach * chance
-        left = mean(tree.left[node], to_left, above | {j: (passed * share, passes & goes_left)})
-        others = above | {j: (passed * (1 - share), passes & ~goes_left)}
-        right = mean(tree.right[node], reach - to_left, others)
+        above_left = above | {j: (passed * share, passes & goes_left)}
+        left = mean(tree.left[node], to_left, above_left)
+        above_right = above | {j: (passed * (1 - share), passes & ~goes_left)}
+        right = mean(tree.right[node], reach - to_left, above_right)
         gap = left - right
         values[:, j] += lean * ((weights * passed * scale * scale) @ (reach * gap))
         return right + chance * gap

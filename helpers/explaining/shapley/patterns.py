@@ -6,7 +6,7 @@ import numpy as np
 
 from helpers._core.language import _
 from helpers._core.parallel import in_threads
-from helpers.explaining.shapley.ensemble import Array, Ensemble, Shares, Tree
+from helpers.explaining.shapley.ensemble import Array, Ensemble, Tree, ValuesAndBase
 
 _BITS_IN_A_PATTERN = 62
 _MOST_PATTERNS = 2048  # of the background at one leaf: each is compared with each row's
@@ -28,7 +28,7 @@ def can_compute(ensemble: Ensemble, n_origins: int, n_background: int) -> bool:
 
 def pattern_shap(
     ensemble: Ensemble, cells: Array, background: Array, origins: list[int], n_columns: int
-) -> Shares:
+) -> ValuesAndBase:
     """The values (rows, columns, outputs) and the base values, for encoded rows.
 
     `origins` gives the user's column that each feature is made from. All the features of a column
@@ -44,25 +44,28 @@ def pattern_shap(
 
     def compute(task: tuple[Tree, Array]) -> Array:
         tree, columns = task
-        found = np.zeros((columns.shape[1] - len(background), n_columns, tree.value.shape[1]))
-        add_tree(*_as_arguments(tree), columns, np.array(origins), weights, found)
-        return found
+        of_tree = np.zeros((columns.shape[1] - len(background), n_columns, tree.value.shape[1]))
+        add_tree(*_as_arguments(tree), columns, np.array(origins), weights, of_tree)
+        return of_tree
 
     chunks = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(cells), _ROWS_AT_ONCE)]
     values = np.zeros((len(cells), n_columns, len(ensemble.start)))
     for rows in chunks:
         columns = np.vstack([cells[rows], background]).T.astype(float, order="C")
         results = in_threads(compute, [(tree, columns) for tree in trees], _("SHAP values"))
-        for tree, found in zip(trees, results, strict=True):
-            values[rows, :, tree.outputs] += found
-    return values * (ensemble.scale / len(background)), ensemble.output(background).mean(axis=0)
+        for tree, of_tree in zip(trees, results, strict=True):
+            values[rows, :, tree.outputs] += of_tree
+    base = ensemble.output(background).mean(axis=0)
+    return ValuesAndBase(values * (ensemble.scale / len(background)), base)
 
 
 def _as_arguments(tree: Tree) -> list[Array | int]:
     """Copies with the same types for every library, so that the kernel is compiled once."""
     set_row = np.full(len(tree.left), -1) if tree.set_row is None else tree.set_row
     return [
-        *(np.array(links, np.int64) for links in (tree.left, tree.right, tree.feature)),
+        np.array(tree.left, np.int64),
+        np.array(tree.right, np.int64),
+        np.array(tree.feature, np.int64),
         np.array(tree.threshold, float),
         np.array(tree.missing_left, np.uint8),
         np.array(set_row, np.int64),

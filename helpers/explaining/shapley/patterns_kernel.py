@@ -18,6 +18,7 @@ from helpers.explaining.shapley.compiling import compiled
 Array = NDArray[Any]
 
 _SCATTER = 0x2545F4914F6CDD1D  # any large odd number spreads the patterns over a hash table
+_POOR_BITS = 40  # the low bits of that product are poorly mixed, and are dropped
 
 
 @compiled(nogil=True)
@@ -47,25 +48,28 @@ def add_tree(
     patterns = np.zeros((depth + 1, n_all), np.int64)
     members[0] = np.arange(n_all)
     players = np.empty(depth + 1, np.int64)  # the origin that each bit stands for
-    room = np.empty((4, 4 * n_all), np.int64)
+    scratch = np.empty((4, 4 * n_all), np.int64)
     gains = np.empty((len(values), len(weights)))
 
     stack: list[Any] = [(0, side, 0, 0, len(values), n_all) for side in (False, True)]
     while stack:
         parent, to_left, level, n_bits, n_explained, n_members = stack.pop()
-        origin, bit = origins[feature[parent]], 0
+        origin = origins[feature[parent]]
+        bit = 0
         while bit < n_bits and players[bit] != origin:
             bit += 1
-        players[bit], n_bits = origin, max(n_bits, bit + 1)
+        players[bit] = origin
+        n_bits = max(n_bits, bit + 1)
 
-        column, rows, marks = columns[feature[parent]], members[level + 1], patterns[level + 1]
+        column = columns[feature[parent]]
+        rows, marks = members[level + 1], patterns[level + 1]
         for i in range(n_members):
             rows[i] = members[level, i]
             x = column[rows[i]]
             if np.isnan(x):
                 goes_left = missing_left[parent] > 0
             elif set_row[parent] >= 0:
-                goes_left = left_sets[set_row[parent], int(x) // 8] >> int(x) % 8 & 1 == 1
+                goes_left = (left_sets[set_row[parent], int(x) // 8] >> (int(x) % 8)) & 1 == 1
             else:
                 goes_left = x <= threshold[parent]
             marks[i] = patterns[level, i] | np.int64(goes_left != to_left) << bit
@@ -78,7 +82,9 @@ def add_tree(
             for side in (False, True):
                 stack.append((node, side, level + 1, n_bits, n_explained, n_members))
             continue
-        kinds = _tabulate(marks[:n_explained], marks[n_explained:n_members], weights, room, gains)
+        kinds = _tabulate(
+            marks[:n_explained], marks[n_explained:n_members], weights, scratch, gains
+        )
         for i in range(n_explained):
             for bit in range(n_bits):
                 for k in range(value.shape[1]):
@@ -95,6 +101,7 @@ def _keep_those_that_count(
         in_all_explained &= marks[i]
     for i in range(n_explained, n_members):
         in_all_background &= marks[i]
+    # Each row is copied, and stays only if `kept` moves on: this spares the loop a branch.
     kept = 0
     for i in range(n_explained):
         rows[kept], marks[kept] = rows[i], marks[i]
@@ -108,37 +115,43 @@ def _keep_those_that_count(
 
 @compiled(nogil=True)
 def _tabulate(
-    explained: Array, background: Array, weights: Array, room: Array, gains: Array
+    explained: Array, background: Array, weights: Array, scratch: Array, gains: Array
 ) -> Array:
     """Fill `gains[kind, bit]` for each distinct pattern to explain, and return each row's kind."""
-    table, kinds, own, theirs = room[0], room[1], room[2], room[3]
-    n_theirs = _number(background, table, kinds, theirs)
+    table = scratch[0]  # a hash table
+    kinds = scratch[1]
+    of_explained, of_background = scratch[2], scratch[3]  # the distinct patterns
+    n_of_background = _factorize(background, table, kinds, of_background)
     counts = np.bincount(kinds[: len(background)])
-    for kind in range(_number(explained, table, kinds, own)):
-        gain, loss, b = gains[kind], 0.0, _count_bits(own[kind])
+    for kind in range(_factorize(explained, table, kinds, of_explained)):
+        b = _count_bits(of_explained[kind])
+        gain = gains[kind]
         gain[:] = 0
-        for other in range(n_theirs):
-            if own[kind] & theirs[other] == 0:
-                a = _count_bits(theirs[other])
+        loss = 0.0
+        for other in range(n_of_background):
+            if of_explained[kind] & of_background[other] == 0:
+                a = _count_bits(of_background[other])
                 loss += counts[other] * weights[b, a]
-                _add_to_bits(gain, theirs[other], counts[other] * weights[a, b])
-        _add_to_bits(gain, own[kind], -loss)
+                _add_to_bits(gain, of_background[other], counts[other] * weights[a, b])
+        _add_to_bits(gain, of_explained[kind], -loss)
     return kinds
 
 
 @compiled(nogil=True)
-def _number(patterns: Array, table: Array, kinds: Array, distinct: Array) -> int:
-    """List the distinct patterns, give each row the number of its own, and return how many."""
-    size, count = 2, 0
+def _factorize(patterns: Array, table: Array, kinds: Array, distinct: Array) -> int:
+    """List the distinct patterns, give each row the number of its pattern, and count them."""
+    count = 0
+    size = 2
     while size < 2 * len(patterns):
         size *= 2
     table[:size] = -1
     for i, pattern in enumerate(patterns):
-        slot = pattern * _SCATTER >> 40 & size - 1
+        slot = (pattern * _SCATTER >> _POOR_BITS) & (size - 1)
         while table[slot] >= 0 and distinct[table[slot]] != pattern:
-            slot = slot + 1 & size - 1
+            slot = (slot + 1) & (size - 1)
         if table[slot] < 0:
-            table[slot], distinct[count] = count, pattern
+            table[slot] = count
+            distinct[count] = pattern
             count += 1
         kinds[i] = table[slot]
     return count

@@ -36,7 +36,8 @@ def holds(
 
 def _invented(ensemble: Ensemble, given: Array) -> Array:
     """Rows made of given cells, of random ones, and of values on a threshold or just beside it."""
-    rng, n_columns = np.random.default_rng(0), given.shape[1]
+    rng = np.random.default_rng(0)
+    n_columns = given.shape[1]
     n_rows = min(_INVENTED_ROWS, ceil(_MOST_CELLS / n_columns))
     shape = n_rows, n_columns
     cells = np.take_along_axis(given, rng.integers(len(given), size=shape), axis=0)

@@ -29,14 +29,18 @@ MISSING = np.inf  # stands for a missing value in the rows
 _LARGEST = 1e300
 SPLIT = np.dtype(
     [
-        *[(name, "f8") for name in ("low", "cut", "high")],  # rows in (low, high] pass those above
+        ("low", "f8"),  # rows in (low, high] pass the splits above on the same feature
+        ("cut", "f8"),
+        ("high", "f8"),
         ("share", "f8"),  # s
         ("passed", "f8"),  # w
         ("missing_lean", "f8"),
         ("arrival", "f8"),  # the share of the parent's training rows that came here
         ("side", "f8"),  # 1 on the parent's left, and -1 on its right
-        *[(name, "u4") for name in ("feature", "parent")],
-        *[(name, "u4") for name in ("left", "right")],  # the leaf on that side, or 0 for a split
+        ("feature", "u4"),
+        ("parent", "u4"),
+        ("left", "u4"),  # the leaf on that side, or 0 for a split
+        ("right", "u4"),
         ("ends", "u4"),  # how many splits have nothing left to visit once this one is entered
     ],
     align=True,
@@ -54,15 +58,18 @@ def lay_out(
     for i in range(len(splits)):
         split = splits[i]
         node, split.parent, split.side = stack.pop()
-        split.feature, split.share = feature[node], cover[left[node]] / cover[node]
+        split.feature = feature[node]
+        split.share = cover[left[node]] / cover[node]
         parent = splits[split.parent]
         split.arrival = parent.share if split.side > 0 else 1 - parent.share
 
         below = i  # climbs until its parent is the last split on the same feature
         while below > 0 and splits[splits[below].parent].feature != split.feature:
             below = int(splits[below].parent)
-        distinct[i] = distinct[split.parent] + (below == 0)
-        split.low, split.high, split.passed, missing_passes = -np.inf, _LARGEST, 1.0, True
+        distinct[i] = distinct[split.parent] + (1 if below == 0 else 0)
+        split.low, split.high = -np.inf, _LARGEST
+        split.passed = 1.0
+        missing_passes = True
         if below > 0:
             branch, last = splits[below], splits[splits[below].parent]
             split.low, split.high = (
@@ -71,7 +78,7 @@ def lay_out(
             split.passed = last.passed * branch.arrival
             missing_passes = last.missing_lean * branch.side > 0
         split.cut = min(max(cut[node], split.low), split.high)
-        split.missing_lean = missing_passes * (missing_left[node] - split.share)
+        split.missing_lean = missing_left[node] - split.share if missing_passes else 0.0
 
         split.left = left[node] if left[left[node]] < 0 else 0
         split.right = right[node] if left[right[node]] < 0 else 0
@@ -80,7 +87,8 @@ def lay_out(
         if split.left == 0:
             stack.append((left[node], i, 1.0))
         if split.left and split.right:
-            below, split.ends = i, 1
+            below = i
+            split.ends = 1
             while below > 0 and (splits[below].side < 0 or splits[splits[below].parent].right):
                 below = int(splits[below].parent)
                 split.ends += 1
@@ -89,7 +97,13 @@ def lay_out(
 
 @compiled(nogil=True, error_model="numpy")
 def add_tree(
-    splits: Array, leaves: Array, known: Array, growth: Array, X: Array, values: Array, room: Array
+    splits: Array,
+    leaves: Array,
+    known: Array,
+    growth: Array,
+    X: Array,
+    values: Array,
+    scratch: Array,
 ) -> None:
     """Add the tree's SHAP values to `values[block, feature, class]`, for `X[block, feature]`.
 
@@ -99,17 +113,20 @@ def add_tree(
     """
     n_points, n_classes = known.shape[1], leaves.shape[1]
     size = n_points * n_classes
-    leans, reach, means = as_lanes(room[0]), as_lanes(room[1]), as_lanes(room[2])
+    leans, reach, means = as_lanes(scratch[0]), as_lanes(scratch[1]), as_lanes(scratch[2])
     for p in range(n_points):
         reach[p] = everywhere(1.0)
     for block in range(len(X)):
-        x, found = as_lanes(X[block]), as_lanes(values[block])
+        x = as_lanes(X[block])
+        block_values = as_lanes(values[block])
         level, top = 0, 0
         for entered in range(len(splits)):
             i = np.uint32(entered)
             split = splits[i]
             if level > 0:
-                share, lean, up = split.arrival, split.side * leans[level - 1], split.parent
+                share = split.arrival
+                lean = split.side * leans[level - 1]
+                up = split.parent
                 here = level * n_points
                 for p in range(n_points):
                     reach[here + p] = reach[here - n_points + p] * (share + known[up, p] * lean)
@@ -119,8 +136,11 @@ def add_tree(
             lean = if_above(column, split.high, 0.0, lean)
             leans[level] = if_above(column, _LARGEST, split.missing_lean, lean)
             for _ in range(split.ends):
-                split, lean, here = splits[i], leans[level], level * n_points
-                share, cell = split.share, split.feature * n_classes
+                split = splits[i]
+                lean = leans[level]
+                here = level * n_points
+                share = split.share
+                cell = split.feature * n_classes
                 if split.left and split.right:
                     gain = everywhere(0.0)
                     for p in range(n_points):
@@ -131,19 +151,20 @@ def add_tree(
                         step = leaves[split.left, k] - low
                         for p in range(n_points):
                             means[top + p] = low + share * step + known[i, p] * step * lean
-                        found[cell + k] = found[cell + k] + gain * step
+                        block_values[cell + k] = block_values[cell + k] + gain * step
                         top += n_points
                 elif split.left or split.right:  # as if the one leaf were on the right
                     top -= size
                     if split.left:
                         share, lean = 1 - share, -1.0 * lean
                     for k in range(n_classes):
-                        leaf, gain = leaves[np.uint32(split.left + split.right), k], everywhere(0.0)
+                        leaf = leaves[np.uint32(split.left + split.right), k]
+                        gain = everywhere(0.0)
                         for p in range(n_points):
                             gap = means[top + p] - leaf
                             gain = gain + growth[i, p] * reach[here + p] * gap
                             means[top + p] = leaf + (share + known[i, p] * lean) * gap
-                        found[cell + k] = found[cell + k] + gain * lean
+                        block_values[cell + k] = block_values[cell + k] + gain * lean
                         top += n_points
                 else:
                     top -= 2 * size
@@ -154,7 +175,8 @@ def add_tree(
                             gap = means[top + p] - on_right
                             gain = gain + growth[i, p] * reach[here + p] * gap
                             means[top + p] = on_right + (share + known[i, p] * lean) * gap
-                        found[cell + k] = found[cell + k] + gain * lean
+                        block_values[cell + k] = block_values[cell + k] + gain * lean
                         top += n_points
-                level, i = level - 1, split.parent
+                level -= 1
+                i = split.parent
             level += 1

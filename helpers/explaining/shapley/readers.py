@@ -71,7 +71,8 @@ def _with_sets(tree: Any, categories: dict[int, Array]) -> Tree:
     codes = np.arange(max(map(len, categories.values())), dtype=np.float32)
     cells = np.repeat(codes[:, None], tree.n_features, axis=1)
     kind, arguments, state = tree.__reduce__()
-    stump, left_sets = kind(*arguments), np.zeros((len(splits), len(codes)), bool)
+    stump = kind(*arguments)
+    left_sets = np.zeros((len(splits), len(codes)), bool)
     for row, split in enumerate(splits):
         nodes = state["nodes"][[split] * 3]
         nodes["left_child"], nodes["right_child"] = [1, -1, -1], [2, -1, -1]
@@ -96,12 +97,13 @@ def _plain_boosting(model: Any) -> Ensemble:
 
 
 def _binned_boosting(model: Any) -> Ensemble:
-    """Its trees are private. It numbers the categories, and moves their columns to the front."""
+    """HistGradientBoosting. It numbers the categories, and moves their columns to the front."""
     categories = _categories(model)
     columns = np.argsort([j not in categories for j in range(model.n_features_in_)], kind="stable")
 
     def read(tree: Any, output: int) -> Tree:
-        nodes, leaf = tree.nodes, tree.nodes["is_leaf"] > 0
+        nodes = tree.nodes
+        leaf = nodes["is_leaf"] > 0
         return Tree(
             left=np.where(leaf, -1, nodes["left"].astype(np.intp)),
             right=np.where(leaf, -1, nodes["right"].astype(np.intp)),

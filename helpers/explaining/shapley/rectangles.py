@@ -26,13 +26,17 @@ def plane_value(
 ) -> Array:
     """The value per (class, row). The rows of `ranks` agree on all that is known but the pair."""
     x, y = ranks[0, pair].astype(np.uint32)
-    order, width, height = np.argsort(x), int(x.max()) + 1, int(y.max()) + 1
-    row, values = np.ascontiguousarray(ranks[..., 0]), np.zeros((len(x), means.shape[1]))
-    (a, b), ends = pair, np.append(roots[1:], len(nodes))
+    order = np.argsort(x)
+    width, height = int(x.max()) + 1, int(y.max()) + 1
+    row = np.ascontiguousarray(ranks[..., 0])  # any one, for the features outside the pair
+    values = np.zeros((len(x), means.shape[1]))
+    across, up = pair
+    ends = np.append(roots[1:], len(nodes))
     for batch in np.unique(roots // _NODES_AT_ONCE):
-        some = roots // _NODES_AT_ONCE == batch
-        room = np.empty(2 * (ends - roots)[some].sum(), _SIDE)
-        sides = room[: _find_sides(roots[some], nodes, known, a, b, width, height, row, room)]
+        in_batch = roots // _NODES_AT_ONCE == batch
+        scratch = np.empty(2 * (ends - roots)[in_batch].sum(), _SIDE)
+        count = _find_sides(roots[in_batch], nodes, known, across, up, width, height, row, scratch)
+        sides = scratch[:count]
         by_x = np.argsort(sides["x"].astype(np.min_scalar_type(width)), kind="stable")  # by radix
         _sweep(sides, by_x, means, order, x, y, height, values)
     return values.T
@@ -62,7 +66,7 @@ def _find_sides(
                     side = sides[count]
                     side.weight, side.node = sign * weight, index
                     side.x, side.bottom, side.top = x, bottom, top
-                    count += x < width
+                    count += 1 if x < width else 0
                 break
             index, right = np.int64(node.left), np.int64(node.right)
             if not known >> node.feature & 1:

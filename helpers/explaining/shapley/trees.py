@@ -8,41 +8,47 @@ from numpy.typing import NDArray
 
 from helpers._core.language import _
 from helpers._core.parallel import in_threads
-from helpers.explaining.shapley.ensemble import Ensemble, Shares
+from helpers.explaining.shapley.ensemble import Ensemble, ValuesAndBase
 
 Kernel = Literal["coalitions", "quadrature", "shap"]
 
 _LONGEST_PATH_FOR_SHAP = 20  # in distinct features; its rounding errors double with each one
 _WORTH_A_KERNEL = 5_000_000  # nodes times rows: shap does less in the time that numba takes to load
+_MOST_FEATURES_FOR_COALITIONS = 6
+_MOST_FEATURES_FOR_PAIRS = 10  # the same, for interactions
+_SECOND_OF_SHAP = 10_000_000  # nodes times rows
 
 
 def quickest(n_features: int, n_rows: int, n_nodes: int, depth: int, pairs: bool) -> Kernel:
     """The route for this work. docs/speed.md has the measurements."""
     small = n_rows * n_nodes < _WORTH_A_KERNEL
     if pairs:  # the quadrature gives no interactions
-        few = n_features <= 10 and n_rows >= 2**n_features / 2
+        few = n_features <= _MOST_FEATURES_FOR_PAIRS and n_rows >= 2**n_features / 2
         return "coalitions" if few and not small else "shap"
     if small and min(n_features, depth) <= _LONGEST_PATH_FOR_SHAP:
         return "shap"
-    return "coalitions" if n_features <= 6 and n_rows >= 4**n_features else "quadrature"
+    few = n_features <= _MOST_FEATURES_FOR_COALITIONS and n_rows >= 4**n_features
+    return "coalitions" if few else "quadrature"
 
 
-def forest_shap(model: Any, ensemble: Ensemble, X: Any, interactions: bool) -> Shares:
+def forest_shap(model: Any, ensemble: Ensemble, X: Any, interactions: bool) -> ValuesAndBase:
     """A forest's path-dependent values, if it splits on numbers. Equal rows are explained once."""
     import numba
 
     cells = ensemble.encode(X)
     as_bytes = cells.view(f"V{cells.shape[1] * cells.itemsize}").ravel()
-    first, repeated = np.unique(as_bytes, return_index=True, return_inverse=True)[1:]
+    _distinct, first, repeated = np.unique(as_bytes, return_index=True, return_inverse=True)
     rows = cells[first]
     trees = ensemble.trees
     used = np.unique(np.concatenate([pd.unique(tree.feature) for tree in trees]))
     used = used[used >= 0]  # leaves have a negative feature
-    n_nodes, depth = sum(len(tree.left) for tree in trees), max(tree.depth for tree in trees)
+    n_nodes = sum(len(tree.left) for tree in trees)
+    depth = max(tree.depth for tree in trees)
     route = quickest(len(used), len(rows), n_nodes, depth, interactions)
     if len(used) == 0:
         base = np.mean([tree.value[0] for tree in trees], axis=0)
-        values = np.zeros((len(rows), *[rows.shape[1]] * (1 + interactions), len(base)))
+        n_feature_axes = 2 if interactions else 1
+        values = np.zeros((len(rows), *[rows.shape[1]] * n_feature_axes, len(base)))
     elif route == "shap" or numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
         values, base = library_shap(model, rows, n_nodes, interactions)
     elif route == "coalitions":
@@ -53,10 +59,12 @@ def forest_shap(model: Any, ensemble: Ensemble, X: Any, interactions: bool) -> S
         from helpers.explaining.shapley.quadrature import quadrature_shap
 
         values, base = quadrature_shap(trees, rows)
-    return values[repeated], base
+    return ValuesAndBase(values[repeated], base)
 
 
-def library_shap(model: Any, rows: NDArray[np.float32], n_nodes: int, interactions: bool) -> Shares:
+def library_shap(
+    model: Any, rows: NDArray[np.float32], n_nodes: int, interactions: bool
+) -> ValuesAndBase:
     """shap's own routine, a second's work at a time, so that it shows progress and can stop."""
     import shap
 
@@ -67,15 +75,17 @@ def library_shap(model: Any, rows: NDArray[np.float32], n_nodes: int, interactio
             return explainer.shap_interaction_values(batch)
         return explainer.shap_values(batch, check_additivity=False)
 
-    size = max(1, 10_000_000 // (n_nodes * (2 * rows.shape[1] if interactions else 1)))
+    # For interactions, shap walks the trees twice for each feature.
+    walks_per_row = 2 * rows.shape[1] if interactions else 1
+    size = max(1, _SECOND_OF_SHAP // (n_nodes * walks_per_row))
     batches = [rows[start : start + size] for start in range(0, len(rows), size)]
     parts = in_threads(compute, batches, _("SHAP values"), parallel=False)
-    return np.concatenate(list(parts)), np.asarray(explainer.expected_value)
+    return ValuesAndBase(np.concatenate(list(parts)), np.asarray(explainer.expected_value))
 
 
 def _for_shap(model: Any) -> Any:
-    """shap knows scikit-learn's classes by their names, and so refuses a subclass."""
-    known = next(c for c in type(model).__mro__ if c.__module__.startswith("sklearn."))
+    """The model as an instance of scikit-learn's own class, since shap refuses a subclass."""
+    known = next(kind for kind in type(model).__mro__ if kind.__module__.startswith("sklearn."))
     plain: Any = object.__new__(known)
     vars(plain).update(vars(model))
     return plain
