@@ -24,7 +24,8 @@ def _scores(n: int) -> pd.DataFrame:
 def _customers(n: int) -> pd.DataFrame:
     X, y = load_churn()
     table = X.assign(y=y).sample(n, replace=True, random_state=0)
-    return table.assign(total_charges=(table["total_charges"] + np.arange(n) % 9973 / 100).round(2))
+    cents = np.arange(n) % 9973  # a prime, so that the copies of a customer seldom stay equal
+    return table.assign(total_charges=(table["total_charges"] + cents / 100).round(2))
 
 
 def _wide(n: int) -> pd.DataFrame:
@@ -33,7 +34,7 @@ def _wide(n: int) -> pd.DataFrame:
 
 
 def audits() -> None:
-    """Each audit runs in a process of its own."""
+    """Print the time and peak memory of audits, each in a process of its own."""
     cases = [
         (_scores, 100_000),
         (_scores, 1_000_000),
@@ -50,7 +51,8 @@ def audits() -> None:
             table = make(n)
             table.to_csv(path, index=False)
             command = [sys.executable, "-c", code, "audit", path.name, "--target", "y"]
-            command += ["--score", "p"] if make is _scores else []
+            if make is _scores:
+                command += ["--score", "p"]
             seconds, done = timed(
                 subprocess.run, command, cwd=path.parent, capture_output=True, check=True
             )
@@ -81,6 +83,7 @@ def tables() -> None:
     """`read_table` finds the format by itself. pandas is told it, and checks nothing."""
 
     def files() -> Iterator[tuple[str, str, dict[str, Any]]]:
+        """Each file's description, its text, and the options that pandas needs for it."""
         scores = _scores(1_000_000).to_csv(index=False, lineterminator="\n")
         lines = scores.splitlines(keepends=True)
         yield "100,000 scores", "".join(lines[:100_001]), {}
@@ -88,7 +91,8 @@ def tables() -> None:
         french = scores.replace(",", ";").replace(".", ",").replace("\n", "\r\n")
         yield "The same, as a French export", french, {"sep": ";", "decimal": ","}
         ids = ["id", *(f"C{i:07}" for i in np.random.default_rng(0).permutation(1_000_000))]
-        yield "The same, with ids", "".join(map(",".join, zip(ids, lines, strict=True))), {}
+        with_ids = "".join(f"{name},{line}" for name, line in zip(ids, lines, strict=True))
+        yield "The same, with ids", with_ids, {}
         dirty = "".join([*lines[:-1], "1, 75 %\n"])
         yield "The same, with one dirty cell", dirty, {"low_memory": False}
         # Writing takes longer than reading, so these files repeat a tenth of their rows.
@@ -101,10 +105,8 @@ def tables() -> None:
     def rows(path: Path) -> Iterator[list[str]]:
         for name, text, options in files():
             size = path.write_bytes(text.encode())
-            ours, theirs = (
-                _cpu_seconds(read_table, path),
-                _cpu_seconds(pd.read_csv, path, **options),
-            )
+            ours = _cpu_seconds(read_table, path)
+            theirs = _cpu_seconds(pd.read_csv, path, **options)
             times = [f"{ours:.3f} s", f"{theirs:.3f} s", f"{ours / theirs:.1f}"]
             yield [name, f"{size / 1e6:.0f} MB", *times]
 

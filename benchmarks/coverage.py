@@ -16,6 +16,7 @@ from helpers import curve_band, metric_intervals
 from helpers._core.checks import FewRowsWarning
 from helpers.metrics.thresholds import cell_metrics
 
+# The numbers of positives and negatives in a test set.
 SIZES = [(1, 300), (3, 300), (5, 300), (10, 300), (30, 300), (300, 3), (300, 10), (100, 300)]
 AUCS = [0.6, 0.8, 0.95, 0.999]
 
@@ -41,9 +42,11 @@ def true_values(gap: float, rate: float) -> pd.Series:
 
 def coverage(positives: int, negatives: int, auc: float, trials: int = 200) -> pd.Series:
     """For each metric, the share of test sets whose interval holds the truth, where it has one."""
-    rng, gap = np.random.default_rng(0), np.sqrt(2) * stats.norm.ppf(auc)
+    rng = np.random.default_rng(0)
+    gap = np.sqrt(2) * stats.norm.ppf(auc)  # between the means of the classes
     y = np.arange(positives + negatives) < positives
-    truth, held = true_values(gap, y.mean()), []
+    truth = true_values(gap, y.mean())
+    held = []
     for trial in range(trials):
         scores = rng.normal(gap * y)
         options: dict[str, Any] = {"n_resamples": 200, "random_state": trial}
@@ -60,14 +63,11 @@ def coverage(positives: int, negatives: int, auc: float, trials: int = 200) -> p
 
 def main() -> None:
     """Print, for each size, the lowest coverage among the true AUCs."""
-    lowest = pd.DataFrame(
-        {
-            f"{positives} / {negatives}": pd.concat(
-                [coverage(positives, negatives, auc) for auc in AUCS], axis="columns"
-            ).min(axis="columns")
-            for positives, negatives in SIZES
-        }
-    )
+    by_size = {}
+    for positives, negatives in SIZES:
+        by_auc = pd.concat([coverage(positives, negatives, auc) for auc in AUCS], axis="columns")
+        by_size[f"{positives} / {negatives}"] = by_auc.min(axis="columns")
+    lowest = pd.DataFrame(by_size)
     rows = ([name, *(f"{share:.0%}" for share in row)] for name, row in lowest.iterrows())
     print_table("Lowest coverage, by positives / negatives", ["Interval", *lowest], rows)
 

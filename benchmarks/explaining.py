@@ -14,7 +14,7 @@ import pandas as pd
 import shap
 
 from benchmarks.forests import first_trees, wide_forest
-from benchmarks.timing import print_table, timed
+from benchmarks.timing import Timing, print_table, timed
 from helpers import explain, explain_interactions, fit_forest, split_rentals
 from helpers.explaining.shapley import trees
 from helpers.explaining.shapley.coalitions import coalition_shap
@@ -34,7 +34,7 @@ def forest() -> Any:
 
 
 @functools.cache
-def shap_on_test_rows() -> tuple[float, Any]:
+def shap_on_test_rows() -> Timing:
     """The seconds that shap takes for 200 test rows of the course's forest, and its values."""
     return timed(shap.TreeExplainer(forest()).shap_values, rentals().X_test[:200])
 
@@ -49,9 +49,9 @@ def against_shap() -> None:
             explainer = shap.TreeExplainer(model)
             method = explainer.shap_interaction_values if pairs else explainer.shap_values
             theirs, expected = timed(method, X[: 10 if pairs else 50])
-        ours, found = timed(explain_interactions if pairs else explain, model, X, repeats=3)
+        ours, explanation = timed(explain_interactions if pairs else explain, model, X, repeats=3)
         theirs *= len(X) / len(expected)
-        gap = np.abs(found.values[: len(expected)] - expected).max()
+        gap = np.abs(explanation.values[: len(expected)] - expected).max()
         shap_time = f"{theirs:,.0f} s (from {len(expected):,} rows)"
         return [
             name,
@@ -62,7 +62,8 @@ def against_shap() -> None:
         ]
 
     def rows() -> Rows:
-        data, rng = rentals(), np.random.default_rng(0)
+        data = rentals()
+        rng = np.random.default_rng(0)
         yield row("Test rows", forest(), data.X_test)
         yield row("Training rows", forest(), data.X_train)
         yield row("Test rows, interactions", forest(), data.X_test, pairs=True)
@@ -95,9 +96,11 @@ print(f"{time.perf_counter() - start:.1f} s", end="")
 
     def row(kernel: str) -> list[str]:
         with tempfile.TemporaryDirectory() as cache:
-            command, env = [sys.executable, "-c", code, kernel], {"NUMBA_CACHE_DIR": cache}
-            runs = (subprocess.check_output(command, env=os.environ | env) for _ in range(2))
-            return [kernel, *map(bytes.decode, runs)]
+            command = [sys.executable, "-c", code, kernel]
+            env = os.environ | {"NUMBA_CACHE_DIR": cache}
+            first = subprocess.check_output(command, env=env, text=True)
+            later = subprocess.check_output(command, env=env, text=True)
+            return [kernel, first, later]
 
     header = ["Kernel", "First use ever", "Later processes"]
     print_table("Compile time", header, map(row, ["Coalitions", "Quadrature"]))
@@ -125,13 +128,14 @@ def scaling() -> None:
             explain(model, X[:5000])
             for n_rows in (5000, 50_000, 500_000):
                 starts = range(0, len(X), n_rows)[:10]
-                seconds = np.mean([timed(explain, model, X[at : at + n_rows])[0] for at in starts])
+                parts = [X[start : start + n_rows] for start in starts]
+                seconds = np.mean([timed(explain, model, part).seconds for part in parts])
                 tracemalloc.start()
-                found = explain(model, X[:n_rows])
+                explanation = explain(model, X[:n_rows])
                 kept, peak = tracemalloc.get_traced_memory()
                 tracemalloc.stop()
                 sizes = (f"{size / 1e6:.0f} MB" for size in (kept, peak - kept))
-                yield [name, f"{len(found):,}", f"{seconds:.2f} s", *sizes]
+                yield [name, f"{len(explanation):,}", f"{seconds:.2f} s", *sizes]
 
     header = ["Forest, 20 trees", "Rows", "Time", "Result", "Working memory"]
     print_table("Scaling, every row distinct", header, rows())
@@ -142,18 +146,18 @@ def rule() -> None:
     sizes = (100, 1000, 10_000, 50_000)
 
     def rows() -> Rows:
-        for d in range(2, 8):
-            model, table = wide_forest(d, sizes[-1], n_trees=10, n_classes=3)
-            X, members = (
-                table.to_numpy("float32"),
-                [plain_tree(one.tree_) for one in model.estimators_],
-            )
+        for n_features in range(2, 8):
+            model, table = wide_forest(n_features, sizes[-1], n_trees=10, n_classes=3)
+            members = [plain_tree(member.tree_) for member in model.estimators_]
+            used = np.arange(n_features)
             cells = []
-            for n in sizes:
-                first, _ = timed(quadrature_shap, members, X[:n], repeats=3)
-                second, _ = timed(coalition_shap, members, X[:n], np.arange(d), False, repeats=3)
-                taken = trees.quickest(d, n, 10**6, 30, False) == "coalitions"
-                cells.append(f"{first / second:.1f}" + "\\*" * taken)
-            yield [d, *cells]
+            for n_rows in sizes:
+                X = table.to_numpy("float32")[:n_rows]
+                quadrature = timed(quadrature_shap, members, X, repeats=3)
+                coalitions = timed(coalition_shap, members, X, used, interactions=False, repeats=3)
+                route = trees.quickest(n_features, n_rows, n_nodes=10**6, depth=30, pairs=False)
+                star = "\\*" if route == "coalitions" else ""
+                cells.append(f"{quadrature.seconds / coalitions.seconds:.1f}{star}")
+            yield [n_features, *cells]
 
     print_table("The rule", ["Features", *(f"{n:,} rows" for n in sizes)], rows())

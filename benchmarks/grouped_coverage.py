@@ -5,6 +5,7 @@ its own offset of the scores, and its own gap between the two models.
 """
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,27 +19,39 @@ COSTS = {"fp": 1, "fn": 4}
 METRICS = ["roc_auc", "recall", "precision", "cost"]
 
 
-def invent(n_days: int, per_day: int, rng: np.random.Generator) -> tuple[NDArray, ...]:
-    """Labels, two models' scores, and days. With one row per day, the rows are independent."""
+class Sample(NamedTuple):
+    """For each row: its label, two models' scores, and its day."""
+
+    y: NDArray
+    first: NDArray
+    second: NDArray
+    days: NDArray
+
+
+def invent(n_days: int, per_day: int, rng: np.random.Generator) -> Sample:
+    """An invented test set. With one row per day, the rows are independent."""
     days = np.arange(n_days).repeat(per_day)
     rate, offset, skill = rng.normal(size=(3, n_days))[:, days]
     y = rng.random(len(days)) < expit(0.8 * rate - 0.9)
     first = y + 0.6 * offset + rng.normal(size=len(y))
-    return y, first, first + (0.3 + 0.4 * skill) * y + rng.normal(0, 0.4, len(y)), days
+    second = first + (0.3 + 0.4 * skill) * y + rng.normal(0, 0.4, len(y))
+    return Sample(y, first, second, days)
 
 
-def _measured(
+def _intervals(
     y: NDArray, first: NDArray, second: NDArray, groups: NDArray | None, n_resamples: int
 ) -> pd.DataFrame:
-    own = metric_intervals(y, second, groups=groups, costs=COSTS, n_resamples=n_resamples)
+    """The second model's metrics, then its gains over the first."""
+    of_second = metric_intervals(y, second, groups=groups, costs=COSTS, n_resamples=n_resamples)
     gain = compare_scores(y, first, second, groups=groups, costs=COSTS, n_resamples=n_resamples)
-    return pd.concat([own.loc[METRICS], gain.loc[METRICS].add_suffix(" gain", axis="index")])
+    return pd.concat([of_second.loc[METRICS], gain.loc[METRICS].add_suffix(" gain", axis="index")])
 
 
 @cache
 def _truth() -> pd.Series:
+    """The values on a million independent rows."""
     y, first, second, _days = invent(1_000_000, 1, np.random.default_rng(0))
-    return _measured(y, first, second, None, 2)["value"]
+    return _intervals(y, first, second, groups=None, n_resamples=2)["value"]
 
 
 def grouped_coverage(n_days: int, per_day: int, trials: int = 300) -> pd.DataFrame:
@@ -48,9 +61,9 @@ def grouped_coverage(n_days: int, per_day: int, trials: int = 300) -> pd.DataFra
     for _ in range(trials):
         y, first, second, days = invent(n_days, per_day, rng)
         for way, groups in {"rows": None, "groups": days}.items():
-            table = _measured(y, first, second, groups, 200)
+            table = _intervals(y, first, second, groups, n_resamples=200)
             held[way].append(_truth().between(table["low"], table["high"]))
-    return pd.DataFrame({way: pd.DataFrame(found).mean() for way, found in held.items()}).T
+    return pd.DataFrame({way: pd.DataFrame(outcomes).mean() for way, outcomes in held.items()}).T
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """Each lesson's time and peak memory, kernel start-up included. Needs Linux."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from nbformat.v4 import new_code_cell
@@ -13,6 +14,7 @@ _REPORT = f"import time; print(time.process_time()); {PRINT_PEAK_MB}"
 
 
 def _run(source: Path) -> tuple[float, float]:
+    """A lesson's CPU seconds and peak megabytes, on one CPU."""
     notebook = read_source(source)
     notebook.cells = [new_code_cell(_CAP), *notebook.cells, new_code_cell(_REPORT)]
     cpus = os.sched_getaffinity(0)
@@ -21,14 +23,18 @@ def _run(source: Path) -> tuple[float, float]:
         execute(notebook)
     finally:
         os.sched_setaffinity(0, cpus)
-    if found := list(faults(notebook)):
-        raise AssertionError(found)
+    if problems := list(faults(notebook)):
+        raise AssertionError(problems)
     seconds, peak = map(float, notebook.cells[-1].outputs[0].text.split())
     return seconds, peak
 
 
 def lessons() -> None:
-    """As on Binder. A lesson that does not complete stops the benchmark."""
-    measured = ((key, *_run(source)) for key, source in SOURCES.items())
-    rows = ([key, f"{seconds:.0f} s", f"{peak:.0f} MB"] for key, seconds, peak in measured)
-    print_table("On one CPU, capped at 2 GB", ["Lesson", "CPU time", "Peak memory"], rows)
+    """Run each lesson within Binder's limits. One that does not complete stops the benchmark."""
+
+    def rows() -> Iterator[list[str]]:
+        for key, source in SOURCES.items():
+            seconds, peak = _run(source)
+            yield [key, f"{seconds:.0f} s", f"{peak:.0f} MB"]
+
+    print_table("On one CPU, capped at 2 GB", ["Lesson", "CPU time", "Peak memory"], rows())

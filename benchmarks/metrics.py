@@ -2,7 +2,7 @@
 
 import tracemalloc
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import cpu_count
@@ -43,14 +43,26 @@ def against_scikit_learn() -> None:
             theirs,
         )
 
-    cells = ([task, f"{a:.2f} s", f"{b:.2f} s", f"{b / a:.1f}"] for task, a, b in rows())
+    cells = (
+        [task, f"{ours:.2f} s", f"{theirs:.2f} s", f"{theirs / ours:.1f}"]
+        for task, ours, theirs in rows()
+    )
     print_table("Against scikit-learn", ["Task", "Ours", "scikit-learn", "Times faster"], cells)
 
 
-def _interval_tasks(n: int, rate: float) -> dict[str, tuple[Callable[[], Any], Callable[[], Any]]]:
-    """On invented scores: our call, and a hundredth of the peer's resamples."""
+class _Task(NamedTuple):
+    """Our call, and the peer's with a hundredth of the resamples."""
+
+    ours: Callable[[], Any]
+    peer: Callable[[], Any]
+
+
+def _interval_tasks(n: int, rate: float) -> dict[str, _Task]:
+    """The tasks by name, on n invented rows with this share of positives."""
     rng = np.random.default_rng(0)
-    y, by, groups = rng.random(n) < rate, rng.integers(20, size=n), rng.integers(n // 10, size=n)
+    y = rng.random(n) < rate
+    by = rng.integers(20, size=n)
+    groups = rng.integers(n // 10, size=n)
     signal = rng.normal(1.5 * y - 1)
     first, second = special.expit([signal, rng.normal(signal, 0.3)])
 
@@ -63,25 +75,26 @@ def _interval_tasks(n: int, rate: float) -> dict[str, tuple[Callable[[], Any], C
         return roc_auc_score(y, first, sample_weight=times[groups])
 
     def heights(*data: Any) -> Any:
-        return np.interp(np.arange(1, 100) / 100, *roc_curve(*data)[:2])
+        false_positive_rates, recalls, _thresholds = roc_curve(*data)
+        return np.interp(np.arange(1, 100) / 100, false_positive_rates, recalls)
 
     return {
-        "`metric_intervals`": (
+        "`metric_intervals`": _Task(
             lambda: metric_intervals(y, first),
             lambda: peer(roc_auc_score, y, first),
         ),
-        "`metric_intervals`, groups of 10": (
+        "`metric_intervals`, groups of 10": _Task(
             lambda: metric_intervals(y, first, groups=groups),
             lambda: peer(auc_of_groups, np.arange(n // 10)),
         ),
-        "`curve_band`": (lambda: curve_band(y, first), lambda: peer(heights, y, first)),
-        "`compare_scores`": (
+        "`curve_band`": _Task(lambda: curve_band(y, first), lambda: peer(heights, y, first)),
+        "`compare_scores`": _Task(
             lambda: compare_scores(y, first, second),
             lambda: peer(
                 lambda y, a, b: roc_auc_score(y, b) - roc_auc_score(y, a), y, first, second
             ),
         ),
-        "`segment_table`, 20 segments": (
+        "`segment_table`, 20 segments": _Task(
             lambda: segment_table(y, first, by),
             lambda: [
                 peer(roc_auc_score, y[by == k], first[by == k], n_resamples=4) for k in range(20)
@@ -100,13 +113,19 @@ def intervals() -> None:
         for rate in (0.01, 0.5):
             smaller = _interval_tasks(100_000, rate)
             for name, (ours, peer) in _interval_tasks(1_000_000, rate).items():
-                (small, _), (large, _) = timed(smaller[name][0]), timed(ours)
-                theirs = 100 * timed(peer)[0]
+                small = timed(smaller[name].ours).seconds
+                large = timed(ours).seconds
+                theirs = 100 * timed(peer).seconds
                 tracemalloc.start()
                 ours()
-                peak = tracemalloc.get_traced_memory()[1] / 1e6
+                _kept, peak = tracemalloc.get_traced_memory()
                 tracemalloc.stop()
-                times = f"{small:.2f} s", f"{large:.2f} s", f"{peak:.0f} MB", f"{theirs:.0f} s"
+                times = (
+                    f"{small:.2f} s",
+                    f"{large:.2f} s",
+                    f"{peak / 1e6:.0f} MB",
+                    f"{theirs:.0f} s",
+                )
                 yield [name, f"{rate:.0%}", *times, f"{theirs / large:,.0f}"]
 
     header = ["Task", "Positives", "100,000 rows", "A million", "Its working memory"]

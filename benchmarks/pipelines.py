@@ -22,7 +22,8 @@ def fitted(kind: str) -> dict[str, Any]:
     """The arguments for 10,000 held-out rows of 12 numbers and 3 categories, all invented."""
     from lightgbm import LGBMClassifier
 
-    rng, n = np.random.default_rng(0), 40_000
+    rng = np.random.default_rng(0)
+    n = 40_000
     table = pd.DataFrame(rng.normal(size=(n, 12))).add_prefix("x")
     signal = table @ (1 / np.arange(1, 13)) + rng.logistic(size=n)
     for name, size in {"plan": 4, "region": 8, "town": 20}.items():
@@ -36,7 +37,7 @@ def fitted(kind: str) -> dict[str, Any]:
 def pipelines() -> None:
     """From the call to the saved page: the first audit of a process, then the next."""
 
-    def seconds(package: Path | str, kind: str, n_runs: int) -> Any:
+    def seconds(package: Path | str, kind: str, n_runs: int) -> np.ndarray:
         env = os.environ | {"PYTHONPATH": os.pathsep.join([str(package), str(_ROOT)])}
         command = [sys.executable, "-m", __name__, kind]
         runs = (subprocess.check_output(command, cwd=package, env=env) for _ in range(n_runs))
@@ -44,7 +45,9 @@ def pipelines() -> None:
 
     def rows(release: str) -> Iterator[list[str]]:
         for kind in ("Logistic regression", "LightGBM"):
-            times = zip(seconds(_ROOT, kind, 3), seconds(release, kind, 1), strict=True)
+            times = zip(
+                seconds(_ROOT, kind, n_runs=3), seconds(release, kind, n_runs=1), strict=True
+            )
             for which, (ours, theirs) in zip(("First", "Next"), times, strict=True):
                 yield [kind, which, f"{ours:.1f} s", f"{theirs:.1f} s", f"{theirs / ours:.1f}"]
 
@@ -63,4 +66,5 @@ if __name__ == "__main__":
     arguments = fitted(sys.argv[1])
     with tempfile.TemporaryDirectory() as folder:
         for name in ("first.html", "next.html"):
-            print(timed(lambda to: audit(target="y", **arguments).save(to), Path(folder, name))[0])
+            page = Path(folder, name)
+            print(timed(lambda to: audit(target="y", **arguments).save(to), page).seconds)

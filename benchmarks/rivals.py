@@ -14,7 +14,7 @@ import pandas as pd
 
 from benchmarks.explaining import forest, rentals
 from benchmarks.forests import first_trees, wide_forest
-from benchmarks.timing import print_table, timed
+from benchmarks.timing import Timing, print_table, timed
 from helpers import explain
 
 Explainer = Callable[[pd.DataFrame], Any]  # gives the first class's values
@@ -45,18 +45,19 @@ def _woodelf(model: Any) -> Explainer:
 _RIVALS = {"shap": _shap, "shapiq": _shapiq, "woodelf-explainer": _woodelf}
 
 
-def _run(name: str, model: Any, X: pd.DataFrame) -> tuple[float, Any]:
-    """Loading the library and reading the model are not counted."""
+def _run(name: str, model: Any, X: pd.DataFrame) -> Timing:
+    """Time one rival, within limits. Loading the library and reading the model are not counted."""
     resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
     explainer = _RIVALS[name](model)
     explainer(X[:1])
-    spent = int(time.process_time()) + _MOST_SECONDS
-    resource.setrlimit(resource.RLIMIT_CPU, (spent, spent))
+    deadline = int(time.process_time()) + _MOST_SECONDS
+    resource.setrlimit(resource.RLIMIT_CPU, (deadline, deadline))
     seconds, values = timed(explainer, X)
-    return seconds, np.asarray(values)
+    return Timing(seconds, np.asarray(values))
 
 
 def _cells(model: Any, X: pd.DataFrame, n_rows: int, n_trees: int) -> Iterator[str]:
+    """Our time, then each rival's as a multiple of it, from `n_rows` rows or `n_trees` trees."""
     # scikit-learn rounds its input to single precision; two of these libraries leave that to us.
     X = X.astype("float32").astype(float)
     ours, _ = timed(explain, model, X, repeats=3)
@@ -84,8 +85,11 @@ def rivals() -> None:
     def rows() -> Iterator[list[str]]:
         for n_features in (10, 20, 50, 200):
             model, X = wide_forest(n_features)
-            yield [f"{n_features} features", *_cells(model, X, 100, 2)]
-        yield ["The course's, all test rows", *_cells(forest(), rentals().X_test, 50, 1)]
+            yield [f"{n_features} features", *_cells(model, X, n_rows=100, n_trees=2)]
+        yield [
+            "The course's, all test rows",
+            *_cells(forest(), rentals().X_test, n_rows=50, n_trees=1),
+        ]
 
     header = ["Forest", "`explain`", *(f"{name} {version(name)}" for name in _RIVALS)]
     print_table("How many times longer the other libraries take", header, rows())

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 # Code that prints its own process's peak resident memory, on Linux.
 PRINT_PEAK_MB = (
@@ -10,16 +10,21 @@ PRINT_PEAK_MB = (
 )
 
 
-def timed(
-    work: Callable[..., Any], *arguments: Any, repeats: int = 1, **options: Any
-) -> tuple[float, Any]:
+class Timing(NamedTuple):
+    """How long a call took, and what it returned."""
+
+    seconds: float
+    result: Any
+
+
+def timed(work: Callable[..., Any], *arguments: Any, repeats: int = 1, **options: Any) -> Timing:
     """The median wall-clock seconds of a call, and its result."""
     seconds = []
     for _ in range(repeats):
         start = time.perf_counter()
         result = work(*arguments, **options)
         seconds.append(time.perf_counter() - start)
-    return sorted(seconds)[repeats // 2], result
+    return Timing(sorted(seconds)[repeats // 2], result)
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

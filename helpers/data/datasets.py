@@ -9,14 +9,20 @@ from helpers._core.checks import listing
 from helpers._core.display import Box, show
 from helpers._core.language import _, refusal
 from helpers._core.paths import BUNDLED_DATA, rentals_folder
+from helpers._core.signatures import short_signature
 from helpers.data.simulation import INTEREST, RENTAL_FEATURES, simulate_rentals
+
+_LATE_MINUTES = 15
+_N_LISTINGS = 49_352
 
 
 def _bundled(file_name: str) -> pd.DataFrame:
+    """A table that comes with the course, with its columns of text as categories."""
     table = pd.read_csv(BUNDLED_DATA / file_name)
     return table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category"))
 
 
+@short_signature
 def load_churn() -> tuple[pd.DataFrame, pd.Series]:
     """IBM's sample of telecom customers, as (X, y). y is 1 for those who left, 0 otherwise.
 
@@ -25,9 +31,11 @@ def load_churn() -> tuple[pd.DataFrame, pd.Series]:
     ((7043, 19), 1869)
     """
     X = _bundled("churn.csv")
-    return X, (X.pop("churn") == "Yes").astype(int)
+    y = (X.pop("churn") == "Yes").astype(int)
+    return X, y
 
 
+@short_signature
 def load_loans() -> tuple[pd.DataFrame, pd.Series]:
     """Loan applications, as (X, y). y is 1 when the credit status is bad, 0 when it is good.
 
@@ -36,9 +44,11 @@ def load_loans() -> tuple[pd.DataFrame, pd.Series]:
     ((4454, 13), 1254)
     """
     X = _bundled("loans.csv")
-    return X, (X.pop("status") == "bad").astype(int).rename("bad")
+    y = (X.pop("status") == "bad").astype(int).rename("bad")
+    return X, y
 
 
+@short_signature
 def load_flights() -> tuple[pd.DataFrame, pd.Series]:
     """Flights from New York in 2013, as (X, y). y is 1 for an arrival 15 minutes late or more.
 
@@ -55,7 +65,8 @@ def load_flights() -> tuple[pd.DataFrame, pd.Series]:
     """
     X = _bundled("flights.csv")
     X["date"] = pd.to_datetime(X["date"].astype(str))
-    return X, (X.pop("arr_delay") >= 15).astype(int).rename("late")
+    y = (X.pop("arr_delay") >= _LATE_MINUTES).astype(int).rename("late")
+    return X, y
 
 
 def rentals_file() -> Path | None:
@@ -64,11 +75,13 @@ def rentals_file() -> Path | None:
     return next((path for path in candidates if path.is_file()), None)
 
 
+@short_signature
 def rentals_are_real() -> bool:
     """Whether `load_rentals` gives the real listings rather than the simulation."""
     return rentals_file() is not None
 
 
+@short_signature
 def load_rentals() -> tuple[pd.DataFrame, pd.Series]:
     """New York rental listings, as (X, y). y is the interest they drew: low, medium or high.
 
@@ -101,9 +114,6 @@ def load_rentals() -> tuple[pd.DataFrame, pd.Series]:
         ) from None
 
 
-_N_LISTINGS = 49_352
-
-
 def _read_rentals(path: Path) -> tuple[pd.DataFrame, pd.Series]:
     table = pd.read_csv(path) if path.suffix == ".csv" else pd.read_json(path, precise_float=True)
     missing = [name for name in [*RENTAL_FEATURES, "interest_level"] if name not in table]
@@ -121,6 +131,7 @@ def _read_rentals(path: Path) -> tuple[pd.DataFrame, pd.Series]:
         )
     table = table.reset_index(drop=True)
     X = table[RENTAL_FEATURES].apply(pd.to_numeric)
+    # A file may give the levels by name, or as the numbers 1 to 3.
     levels = table["interest_level"].replace(dict(enumerate(INTEREST.categories, start=1)))
     if X.isna().any(axis=None) or not levels.isin(INTEREST.categories).all():
         raise refusal("it has empty cells or an unknown interest level.")
@@ -137,7 +148,8 @@ class TrainTest:
     y_test: pd.Series
 
     def __repr__(self) -> str:
-        return "\n".join(_("{name}: {n:,} rows", name=k, n=len(v)) for k, v in vars(self).items())
+        parts = vars(self).items()
+        return "\n".join(_("{name}: {n:,} rows", name=name, n=len(rows)) for name, rows in parts)
 
 
 @dataclass(frozen=True, repr=False)
@@ -148,8 +160,12 @@ class TrainValidTest(TrainTest):
     y_valid: pd.Series
 
 
+@short_signature
 def split_churn(*, random_state: int = 0) -> TrainValidTest:
-    """The churn data cut 60/20/20 into train, validation and test, as in lesson 01."""
+    """The churn data cut 60/20/20 into train, validation and test, as in lesson 01.
+
+    The result has the attributes `X_train`, `y_train`, `X_valid`, `y_valid`, `X_test` and `y_test`.
+    """
     from sklearn.model_selection import train_test_split
 
     X, y = load_churn()
@@ -162,8 +178,12 @@ def split_churn(*, random_state: int = 0) -> TrainValidTest:
     return TrainValidTest(X_train, y_train, X_test, y_test, X_valid, y_valid)
 
 
+@short_signature
 def split_rentals(*, random_state: int = 0) -> TrainTest:
-    """The rental listings with a third held out, as in lesson 10."""
+    """The rental listings with a third held out, as in lesson 10.
+
+    The result has the attributes `X_train`, `y_train`, `X_test` and `y_test`.
+    """
     from sklearn.model_selection import train_test_split
 
     X, y = load_rentals()

@@ -6,6 +6,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from helpers._core.checks import one_column, same_rows
+from helpers._core.signatures import short_signature
 
 if TYPE_CHECKING:
     from sklearn.ensemble import RandomForestClassifier
@@ -19,17 +20,24 @@ def _check(X: pd.DataFrame, y: ArrayLike) -> None:
     same_rows(X=X, y=y)
 
 
+@short_signature
 def fit_churn_model(X: pd.DataFrame, y: ArrayLike, **params: Any) -> "XGBClassifier":
-    """The small xgboost model of lesson 01, for 0/1 labels. `params` override its settings."""
+    """Fit the small xgboost model of lesson 01, on 0/1 labels. `params` override its settings."""
     from xgboost import XGBClassifier
 
     _check(X, y)
-    settings = {"n_estimators": 100, "max_depth": 3, "learning_rate": 0.05}
-    return XGBClassifier(**{"enable_categorical": True, **settings, **params}).fit(X, y)
+    settings = {
+        "n_estimators": 100,
+        "max_depth": 3,
+        "learning_rate": 0.05,
+        "enable_categorical": True,
+    }
+    return XGBClassifier(**(settings | params)).fit(X, y)
 
 
+@short_signature
 def fit_forest(X: pd.DataFrame, y: ArrayLike, **params: Any) -> "RandomForestClassifier":
-    """The default 100-tree forest of lesson 10. `params` override its settings."""
+    """Fit the random forest of 100 trees of lesson 10. `params` override its settings."""
     from sklearn.ensemble import RandomForestClassifier
 
     _check(X, y)
@@ -38,8 +46,9 @@ def fit_forest(X: pd.DataFrame, y: ArrayLike, **params: Any) -> "RandomForestCla
     return forest.set_params(n_jobs=params.get("n_jobs"))
 
 
+@short_signature
 def fit_xgboost(X: pd.DataFrame, y: ArrayLike, **params: Any) -> "NamedXGBClassifier":
-    """An xgboost classifier that keeps any labels and column names. `params` go to xgboost.
+    """Fit an xgboost classifier that takes any labels and column names. `params` go to xgboost.
 
     The `XGBClassifier` itself, which numbers the classes from 0, is in `.xgboost_`.
 

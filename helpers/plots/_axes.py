@@ -9,7 +9,9 @@ from helpers.plots.labels import literal
 
 def axes_or_new(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
     """The given axes, or those of a new figure."""
-    return ax if ax is not None else plt.subplots(figsize=size)[1]
+    if ax is None:
+        _figure, ax = plt.subplots(figsize=size)
+    return ax
 
 
 def named_rows(ax: Axes | None, names: pd.Index) -> Axes:

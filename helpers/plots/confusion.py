@@ -13,15 +13,20 @@ from numpy.typing import ArrayLike
 from helpers._core.checks import listing, one_number, scored_rows, two_names
 from helpers._core.language import _, ngettext, refusal
 from helpers._core.numbers import short, threshold_text
+from helpers._core.signatures import short_signature
 from helpers.plots._axes import axes_or_new
 from helpers.plots.labels import literal
 from helpers.plots.palette import COLORS, INK
 
 # The row (actual) and column (predicted) of each cell, as scikit-learn lays them out.
 _CELLS = {"tn": (0, 0), "fp": (0, 1), "fn": (1, 0), "tp": (1, 1)}
+_CELL_SIDE = 0.94  # where 1 would leave no gap between the cells
+_MOST_ROWS_IN_LINE = 30  # with more, dots are spread up and down so as not to hide each other
+_MOST_SOLID_DOTS = 50  # in a class: more are drawn small and see-through
 
 
 def _cell_name(cell: str, count: float) -> str:
+    """A cell's name, in the singular or the plural. A weighted count takes the plural."""
     n = int(count) if float(count).is_integer() else 2
     return {
         "tn": ngettext("true\nnegative", "true\nnegatives", n),
@@ -31,6 +36,7 @@ def _cell_name(cell: str, count: float) -> str:
     }[cell]
 
 
+@short_signature
 def confusion_cells(
     counts: pd.Series | Mapping[str, float],
     *,
@@ -38,9 +44,10 @@ def confusion_cells(
     highlight: Collection[str] = ("tn", "tp"),
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw a confusion matrix from `tn`, `fp`, `fn` and `tp`, such as a threshold table's row.
+    """Draw a confusion matrix.
 
-    `class_names` gives the negative class first. The cells in `highlight` are filled.
+    `counts` holds `tn`, `fp`, `fn` and `tp`, as the result of `row_at` does. `class_names` gives
+    the negative class first. The cells in `highlight` are filled.
     """
     highlight = [highlight] if isinstance(highlight, str) else highlight
     names = [literal(name) for name in two_names(class_names)]
@@ -60,8 +67,12 @@ def confusion_cells(
     for cell, (row, column) in _CELLS.items():
         color = COLORS["positive" if row else "negative"]
         fill = to_rgba(color, 0.4 if cell in highlight else 0.04)
-        corner = (column - 0.47, row - 0.47)
-        ax.add_patch(Rectangle(corner, 0.94, 0.94, facecolor=fill, edgecolor=color, linewidth=1.5))
+        corner = (column - _CELL_SIDE / 2, row - _CELL_SIDE / 2)
+        ax.add_patch(
+            Rectangle(
+                corner, _CELL_SIDE, _CELL_SIDE, facecolor=fill, edgecolor=color, linewidth=1.5
+            )
+        )
         ax.text(column, row - 0.06, short(counts[cell], 0), ha="center", size=15, weight="bold")
         ax.text(column, row + 0.04, _cell_name(cell, counts[cell]), ha="center", va="top", size=9)
     ax.set_xticks([0, 1], names)
@@ -75,6 +86,7 @@ def confusion_cells(
     return ax
 
 
+@short_signature
 def score_dots(
     y_true: ArrayLike,
     y_score: ArrayLike,
@@ -90,12 +102,20 @@ def score_dots(
     if threshold is not None:
         threshold = one_number(threshold, "threshold")
     ax = axes_or_new(ax, (7.5, 3))
-    few = len(scores) <= 30
-    jitter = np.random.default_rng(0).uniform(-0.38, 0.38, len(scores)) * (not few)
+    few = len(scores) <= _MOST_ROWS_IN_LINE
+    heights = positive.astype(float)
+    if not few:
+        heights += np.random.default_rng(0).uniform(-0.38, 0.38, len(scores))
     for rows, name in ((~positive, "negative"), (positive, "positive")):
-        heights = (positive + jitter)[rows]
-        size, alpha = (110, 1.0) if few else (20, 1.0) if rows.sum() <= 50 else (9, 0.6)
-        ax.scatter(scores[rows], heights, s=size, alpha=alpha, color=COLORS[name], linewidths=0)
+        if few:
+            size, alpha = 110, 1.0
+        elif rows.sum() <= _MOST_SOLID_DOTS:
+            size, alpha = 20, 1.0
+        else:
+            size, alpha = 9, 0.6
+        ax.scatter(
+            scores[rows], heights[rows], s=size, alpha=alpha, color=COLORS[name], linewidths=0
+        )
     left, right = min(0, float(scores.min())), max(1, float(scores.max()))
     margin = 0.02 * (right - left)
     ax.set(xlim=(left - margin, right + margin), ylim=(1.5, -0.7))

@@ -1,7 +1,8 @@
 """Curves drawn from a threshold table, beside those of the perfect and uninformative models."""
 
 from collections.abc import Callable
-from typing import Any
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from matplotlib.transforms import offset_copy
 from helpers._core.checks import has_columns, listing
 from helpers._core.language import _, local_number, refusal
 from helpers._core.numbers import percent, short, threshold_text
+from helpers._core.signatures import short_signature
 from helpers.metrics.references import reference_tables
 from helpers.metrics.thresholds import row_at, whole_table
 from helpers.plots._axes import axes_or_new
@@ -19,12 +21,20 @@ from helpers.plots.labels import literal, metric_name
 from helpers.plots.marks import mark
 from helpers.plots.palette import COLORS
 
-Metric = Callable[[Any], Any]
+Metric = Callable[[Any], Any]  # from a threshold table, or from one of its rows
 
 _SHARES = {"accuracy", "balanced_accuracy", "precision", "recall", "specificity"}
 _DASHES = {"perfect": "--", "uninformative": ":"}
 
 
+class Curve(NamedTuple):
+    """A threshold table to draw, with the options of its line."""
+
+    table: pd.DataFrame
+    style: dict[str, Any]
+
+
+@short_signature
 def metric_curve(
     table: pd.DataFrame,
     metric: str | Metric = "accuracy",
@@ -37,8 +47,9 @@ def metric_curve(
 ) -> Axes:
     """Draw a metric against the threshold, with a dot at `threshold` if one is given.
 
-    `metric` is a column of the table, or a function that computes one from the table. The
-    `references` are the perfect and uninformative models, flagging as many rows as this one.
+    `table` comes from `threshold_table`. `metric` is one of its columns, or a function that
+    computes one from the table. `references` adds the perfect and uninformative models, as if they
+    flagged as many rows as this one. `label` names the curve in the legend.
     """
     table = whole_table(table)
     if not callable(metric) and metric not in list(table):
@@ -48,22 +59,12 @@ def metric_curve(
             columns=listing(table.columns, 20),
         )
     name = metric if isinstance(metric, str) else getattr(metric, "__name__", "metric")
-    values = (lambda rows: rows[name]) if isinstance(metric, str) else metric
+    values = itemgetter(metric) if isinstance(metric, str) else metric
+    curves = _curves(table, references, label, color, smooth=False)
     ax = axes_or_new(ax)
-    scores = table["threshold"].iloc[:-1]
-    left, right = min(0, float(scores.min())), max(1, float(scores.max()))
-    for rows, style in _lines(table, references, label, color, smooth=False):
-        # A row applies from the score before it up to its own.
-        x, y = np.minimum(rows["threshold"].astype(float), right), np.asarray(values(rows))
-        ax.plot(np.append(left, x), np.append(y[0], y), drawstyle="steps-pre", **style)
-    ax.set(xlim=(left, right), xlabel=_("Threshold"))
-    ax.set_ylabel(metric_name(name))
-    if name in _SHARES:
-        ax.set_ylim(0, 1.03)
-        ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    elif name not in ("mcc", "f1"):
-        plain = StrMethodFormatter("{x:,.10g}")
-        ax.yaxis.set_major_formatter(lambda x, position: local_number(plain(x)))
+    for curve in curves:
+        draw_steps(ax, curve, values)
+    finish_threshold_axes(ax, table, name)
     if threshold is not None:
         value = float(values(row_at(table, threshold)))
         digits = 0 if abs(value) >= 100 else 2
@@ -73,6 +74,34 @@ def metric_curve(
     return grid_and_legend(ax)
 
 
+def draw_steps(ax: Axes, curve: Curve, values: Metric) -> None:
+    """Draw one curve of a metric against the threshold."""
+    left, right = _threshold_range(curve.table)
+    # A row applies from the score before it up to its own.
+    x = np.minimum(curve.table["threshold"].astype(float), right)
+    y = np.asarray(values(curve.table))
+    ax.plot(np.append(left, x), np.append(y[0], y), drawstyle="steps-pre", **curve.style)
+
+
+def _threshold_range(table: pd.DataFrame) -> tuple[float, float]:
+    """From 0 to 1, or further if the scores go further."""
+    scores = table["threshold"].iloc[:-1]
+    return min(0, float(scores.min())), max(1, float(scores.max()))
+
+
+def finish_threshold_axes(ax: Axes, table: pd.DataFrame, name: str) -> None:
+    """Set the limits, labels and ticks of a figure of the named metric against the threshold."""
+    ax.set(xlim=_threshold_range(table), xlabel=_("Threshold"))
+    ax.set_ylabel(metric_name(name))
+    if name in _SHARES:
+        ax.set_ylim(0, 1.03)
+        ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    elif name not in ("mcc", "f1"):
+        plain = StrMethodFormatter("{x:,.10g}")
+        ax.yaxis.set_major_formatter(lambda x, position: local_number(plain(x)))
+
+
+@short_signature
 def roc_curve(
     table: pd.DataFrame,
     *,
@@ -82,11 +111,14 @@ def roc_curve(
     color: str = COLORS["model"],
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw recall against the false positive rate. The options are those of `metric_curve`."""
+    """Draw the ROC curve: recall against the false positive rate.
+
+    `table` comes from `threshold_table`. The options are those of `metric_curve`.
+    """
     has_columns(table, ["specificity", "recall"], "threshold_table")
     table = whole_table(table)
     ax = unit_square(ax, _("False positive rate"), _("Recall (true positive rate)"))
-    for rows, style in _lines(table, references, label, color):
+    for rows, style in _curves(table, references, label, color):
         ax.plot(1 - rows["specificity"], rows["recall"], **style)
     if threshold is not None:
         row = row_at(table, threshold)
@@ -95,6 +127,7 @@ def roc_curve(
     return grid_and_legend(ax)
 
 
+@short_signature
 def pr_curve(
     table: pd.DataFrame,
     *,
@@ -104,11 +137,14 @@ def pr_curve(
     color: str = COLORS["model"],
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw precision against recall, in the steps whose area is the average precision."""
+    """Draw precision against recall, in the steps whose area is the average precision.
+
+    `table` comes from `threshold_table`. The options are those of `metric_curve`.
+    """
     has_columns(table, ["recall", "precision"], "threshold_table")
     table = whole_table(table)
     ax = unit_square(ax, _("Recall"), _("Precision"))
-    for rows, style in _lines(table, references, label, color):
+    for rows, style in _curves(table, references, label, color):
         ax.plot(rows["recall"], rows["precision"].ffill(), drawstyle="steps-post", **style)
     if threshold is not None:
         row = row_at(table, threshold)
@@ -117,20 +153,30 @@ def pr_curve(
     return grid_and_legend(ax)
 
 
-def _lines(
+def _curves(
     table: pd.DataFrame, references: bool, label: str | None, color: str, smooth: bool = True
-) -> list[tuple[pd.DataFrame, dict[str, Any]]]:
-    """Each table to draw, with its style. The model comes first and is drawn on top."""
-    label = _("our model") if label is None else literal(label)
-    lines = [(table, {"label": label, "color": color, "zorder": 3})]
+) -> list[Curve]:
+    """The model's curve, then those of the references if they are wanted."""
+    curves = [model_curve(table, _("our model") if label is None else literal(label), color)]
     if references:
-        has_columns(table, ["tp", "fp"], "threshold_table")
-        expected = reference_tables(table, smooth=smooth)
-        names = {"perfect": _("perfect"), "uninformative": _("uninformative")}
-        for name, rows in expected.items():
-            style = {"color": COLORS[name], "linestyle": _DASHES[name], "linewidth": 1.6}
-            lines.append((rows, {"label": names[name], **style}))
-    return lines
+        curves += reference_curves(table, smooth)
+    return curves
+
+
+def model_curve(table: pd.DataFrame, label: str, color: str) -> Curve:
+    """A model's own curve, which is drawn on top of the references."""
+    return Curve(table, {"label": label, "color": color, "zorder": 3})
+
+
+def reference_curves(table: pd.DataFrame, smooth: bool) -> list[Curve]:
+    """The dashed curves of the perfect and uninformative models, as in `reference_tables`."""
+    has_columns(table, ["tp", "fp"], "threshold_table")
+    labels = {"perfect": _("perfect"), "uninformative": _("uninformative")}
+    curves = []
+    for name, rows in reference_tables(table, smooth=smooth).items():
+        style = {"color": COLORS[name], "linestyle": _DASHES[name], "linewidth": 1.6}
+        curves.append(Curve(rows, {"label": labels[name], **style}))
+    return curves
 
 
 def unit_square(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
@@ -145,10 +191,11 @@ def unit_square(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
 def grid_and_legend(ax: Axes) -> Axes:
     """Add the grid, and name the curves under the axes, where the legend hides none of them."""
     ax.grid(True)
-    if (n_curves := len(ax.get_legend_handles_labels()[0])) > 1:
+    _handles, labels = ax.get_legend_handles_labels()
+    if len(labels) > 1:
         below = offset_copy(ax.transAxes, ax.get_figure(root=True), y=-32, units="points")
         options = {
-            "ncols": 2 if n_curves == 4 else 3,
+            "ncols": 2 if len(labels) == 4 else 3,
             "columnspacing": 1.0,
             "handlelength": 1.6,
             "handletextpad": 0.5,

@@ -1,10 +1,10 @@
 """Write a figure's numbers as the reader's language does, whichever library has drawn them."""
 
 import re
-from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axis import Axis
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import Formatter, LogFormatter, PercentFormatter, ScalarFormatter
@@ -15,13 +15,16 @@ _FORMULA = re.compile(r"((?<!\\)\$.*?(?<!\\)\$)")
 
 
 def _local(text: str) -> str:
-    """In a formula, matplotlib would leave a space after a bare comma."""
+    """A text with the reader's decimal and percent signs, inside its formulas too."""
     parts = [with_local_decimals(part) for part in _FORMULA.split(text)]
+    # Every second part is a formula, in which matplotlib would leave a space after a bare comma.
     parts[1::2] = [re.sub(r"(?<=\d),(?=\d)", "{,}", formula) for formula in parts[1::2]]
     return "".join(parts)
 
 
 class _LocalTicks(Formatter):
+    """The labels of another formatter, with the reader's signs."""
+
     def __init__(self, usual: Formatter) -> None:
         self.usual = usual
 
@@ -54,11 +57,11 @@ def localise_scales(figure: Figure) -> None:
 
 
 class _Localiser(Artist):
-    """It draws nothing, and comes first: by then the figure has all its texts."""
+    """An invisible artist that localises its figure just before the other artists are drawn."""
 
     zorder = float("-inf")
 
-    def draw(self, renderer: Any) -> None:
+    def draw(self, renderer: RendererBase) -> None:
         if figure := self.get_figure(root=True):
             localise(figure)
 

@@ -8,15 +8,21 @@ from matplotlib.axes import Axes
 
 from helpers._core.language import _, refusal, wrong_type
 from helpers._core.numbers import column_of
+from helpers._core.signatures import short_signature
 from helpers.plots._axes import named_rows
 from helpers.plots.labels import literal
 from helpers.plots.palette import COLORS, GREY, INK, RED
 
 
+@short_signature
 def importance_bars(
     importances: pd.Series, *, highlight: str | list[str] | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Draw one bar per feature. The Series' name labels the axis; `highlight` colours features."""
+    """Draw one bar per feature, the most important on top.
+
+    `importances` is a Series with one value per feature, and its name labels the axis. `highlight`
+    names the features to colour.
+    """
     if not isinstance(importances, pd.Series):
         raise wrong_type("importances must be a Series with one value per feature.")
     ranked = importances.sort_values(ascending=False, kind="stable")
@@ -28,6 +34,7 @@ def importance_bars(
     return ax
 
 
+@short_signature
 def importance_boxes(
     drops: pd.DataFrame,
     *,
@@ -37,7 +44,8 @@ def importance_boxes(
 ) -> Axes:
     """Draw the repeats of `permutation_importances` as one box per feature, with their mean.
 
-    `score_name` says what has dropped, if it is not the accuracy.
+    `score_name` says what has dropped, if it is not the accuracy. `highlight` names the features to
+    colour.
     """
     if not isinstance(drops, pd.DataFrame):
         raise wrong_type("drops must be a DataFrame with one column per feature.")
@@ -62,16 +70,19 @@ def importance_boxes(
         ax.annotate(label, end, xytext=(6, 0), textcoords="offset points", va="center")
     ax.axvline(0, color=GREY, linewidth=1)
     ax.margins(x=0.14)
-    named = _("Drop in {score} when shuffled", score=score_name)
-    ax.set_xlabel(_("Drop in accuracy when shuffled") if score_name is None else named)
+    if score_name is None:
+        ax.set_xlabel(_("Drop in accuracy when shuffled"))
+    else:
+        ax.set_xlabel(_("Drop in {score} when shuffled", score=score_name))
     return ax
 
 
+@short_signature
 def shap_bars(explanation: Any, *, units: str | None = None, ax: Axes | None = None) -> Axes:
     """Draw the mean absolute SHAP value of each feature, stacked by class.
 
-    The explanation may be sliced: some rows or one row, some features, one class. `units` defaults
-    to the explanation's `.units`, where it has them.
+    `explanation` comes from `explain`, and may be sliced to some rows, some features or one class.
+    `units` says what the values measure, and defaults to the explanation's `.units`.
     """
     means, one_row = _mean_sizes(explanation)
     units = units or getattr(explanation, "units", None)
@@ -90,8 +101,10 @@ def shap_bars(explanation: Any, *, units: str | None = None, ax: Axes | None = N
         left = left + widths
     ax.bar_label(bars, column_of(totals), padding=3)
     units = {"probability": _("probability"), "log-odds": _("log-odds")}.get(units, units)
-    label = _("Mean absolute SHAP value ({units})", units=units)
-    label = _("Absolute SHAP value ({units})", units=units) if one_row else label
+    if one_row:
+        label = _("Absolute SHAP value ({units})", units=units)
+    else:
+        label = _("Mean absolute SHAP value ({units})", units=units)
     ax.set(xlim=(0, 1.15 * totals.max() or 1), xlabel=label)
     if len(classes) > 1:
         ax.legend(ax.containers, map(literal, order), title=_("Class"), loc="lower right")
@@ -104,7 +117,8 @@ def _mean_sizes(explanation: Any) -> tuple[pd.DataFrame, bool]:
         raise wrong_type(
             "explanation must come from explain, not be {kind}.", kind=type(explanation).__name__
         )
-    values, features = np.abs(explanation.values), explanation.feature_names
+    values = np.abs(explanation.values)
+    features = explanation.feature_names
     if np.ndim(features) != 1:
         raise refusal(
             'explanation has no list of features. To keep one feature, slice with [:, ["name"]].'

@@ -4,11 +4,15 @@ from typing import Any
 
 from helpers._core.language import _
 
+_LONGEST_NAME = 70  # characters
+
 
 def literal(name: Any) -> str:
     """A name that matplotlib will print as it is, not as a formula, cut to fit a figure."""
     text = str(name)
-    return (text if len(text) <= 70 else f"{text[:69]}…").replace("$", r"\$")
+    if len(text) > _LONGEST_NAME:
+        text = text[: _LONGEST_NAME - 1] + "…"
+    return text.replace("$", r"\$")
 
 
 def metric_name(column: Any) -> str:

@@ -1,10 +1,14 @@
 """A dot on a curve, with its label where there is room."""
 
+from typing import Any, NamedTuple
+
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.text import Annotation, Text
 
+_POINTS_PER_INCH = 72
 _NEAR = 20  # in points. Any further from its dot, a label needs a line that leads to it
+# Where a label may go, as offsets in points from its dot, the nearest first.
 _PLACES = [
     {"position": (across, up), "ha": side}
     for gap in (0, 6, 12, 22, 35)
@@ -13,8 +17,16 @@ _PLACES = [
 ]
 
 
+class _Clashes(NamedTuple):
+    """What is wrong with a place for a label, the worst fault first."""
+
+    outside_the_axes: bool
+    n_solid_lines: int
+    n_lines: int
+
+
 class _Label(Annotation):
-    """It finds its place when drawn: only then do the axes have their size and all their curves."""
+    """A label that finds its place when drawn, once the axes have their size and their curves."""
 
     axes: Axes
 
@@ -28,25 +40,33 @@ class _Label(Annotation):
     def _settle(self, renderer: RendererBase) -> None:
         """Take the nearest free place in the axes, or else one over a dashed reference."""
         ax = self.axes
+        margin = 2 * ax.figure.dpi / _POINTS_PER_INCH  # two points, in pixels
         curves = {
             line: line.get_path().cleaned(line.get_transform(), remove_nans=True, simplify=True)
             for line in ax.lines
         }
 
-        def clashes(place: dict) -> tuple[bool, int, int]:
+        def clashes(place: dict[str, Any]) -> _Clashes:
             self.set(**place)
             self.update_positions(renderer)
-            box = Text.get_window_extent(self, renderer).padded(2 * ax.figure.dpi / 72)
+            box = Text.get_window_extent(self, renderer).padded(margin)
             crossed = [line for line in curves if curves[line].intersects_bbox(box, filled=False)]
-            outside = ax.bbox.count_contains(box.corners()) < 4
-            return outside, sum(not line.is_dashed() for line in crossed), len(crossed)
+            solid = [line for line in crossed if not line.is_dashed()]
+            corners = box.corners()
+            outside = ax.bbox.count_contains(corners) < len(corners)
+            return _Clashes(outside, len(solid), len(crossed))
 
         self.set(**min(_PLACES, key=clashes))
 
 
+def dot(ax: Axes, x: float, y: float, color: str) -> None:
+    """Draw the dot alone."""
+    ax.scatter([x], [y], s=70, color=color, edgecolor="white", zorder=4, clip_on=False)
+
+
 def mark(ax: Axes, x: float, y: float, text: str, color: str) -> None:
     """Draw the dot and its label."""
-    ax.scatter([x], [y], s=70, color=color, edgecolor="white", zorder=4, clip_on=False)
+    dot(ax, x, y, color)
     label = _Label(
         text,
         (x, y),

@@ -10,12 +10,14 @@ from matplotlib.patheffects import withStroke
 from helpers._core.checks import has_columns, same_rows
 from helpers._core.language import _, local_number, refusal
 from helpers._core.numbers import interval
+from helpers._core.signatures import short_signature
 from helpers.plots._axes import axes_or_new, named_rows
 from helpers.plots.curves import grid_and_legend, unit_square
 from helpers.plots.labels import literal, metric_name
 from helpers.plots.palette import COLORS, GREY
 
 
+@short_signature
 def reliability_diagram(
     table: pd.DataFrame,
     *,
@@ -25,9 +27,10 @@ def reliability_diagram(
     color: str = COLORS["model"],
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw a `calibration_table`: each bin with its 95% interval and, with `counts`, its rows.
+    """Draw the share of positives against the mean score, for each bin of a `calibration_table`.
 
-    The references are the diagonal, and the flat line of scores that tell nothing.
+    Each bin has its 95% interval and, with `counts`, its number of rows. `references` adds the
+    diagonal of a calibrated model, and the flat line of an uninformative one.
     """
     has_columns(table, ["predicted", "observed", "low", "high", "rows"], "calibration_table")
     table = table.sort_values("predicted")
@@ -42,7 +45,8 @@ def reliability_diagram(
         ax.plot([0, 1], [rate] * 2, ":", color=GREY, linewidth=1.6, label=_("uninformative"))
     if counts:
         for row in table.itertuples():
-            end, offset = (row.high, 3) if row.high < 0.9 else (row.low, -11)
+            has_room_above = row.high < 0.9
+            end, offset = (row.high, 3) if has_room_above else (row.low, -11)
             where: dict[str, Any] = {
                 "xytext": (0, offset),
                 "textcoords": "offset points",
@@ -56,6 +60,7 @@ def reliability_diagram(
     return grid_and_legend(ax)
 
 
+@short_signature
 def interval_bars(
     table: pd.DataFrame,
     *,
@@ -63,10 +68,11 @@ def interval_bars(
     color: str = COLORS["model"],
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw each row's `value` as a dot on a line from `low` to `high`, as in `metric_intervals`.
+    """Draw each metric as a dot, on a line that shows its interval.
 
-    Given what an `uninformative` model gets in each row, mark that, and the perfect model's 1.
-    A Series is matched with the rows by name.
+    `table` has the columns `value`, `low` and `high`, as the result of `metric_intervals` does.
+    `uninformative` gives what an uninformative model gets for each metric. It is then marked, and
+    so is the perfect model's 1. If it is a Series, it is matched with the metrics by name.
     """
     has_columns(table, ["value", "low", "high"], "metric_intervals")
     if isinstance(uninformative, pd.Series) and table.index.isin(uninformative.index).all():
@@ -77,9 +83,11 @@ def interval_bars(
     ax.hlines(range(len(table)), table["low"], table["high"], color=color)
     ax.scatter(table["value"], range(len(table)), color=color, zorder=3)
     for position, row in enumerate(table.itertuples()):
-        value, low, high = interval(row.value, row.low, row.high)
-        text = _("{value} ({low} to {high})", value=value, low=low, high=high)
-        text = _("undefined") if pd.isna(row.value) else text
+        if pd.isna(row.value):
+            text = _("undefined")
+        else:
+            shown = interval(row.value, row.low, row.high)
+            text = _("{value} ({low} to {high})", value=shown.value, low=shown.low, high=shown.high)
         ax.text(1.02, position, text, va="center", transform=ax.get_yaxis_transform())
     if uninformative is not None:
         ax.scatter(uninformative, range(len(table)), marker="x", c=GREY, label=_("uninformative"))
@@ -89,8 +97,9 @@ def interval_bars(
     return ax
 
 
+@short_signature
 def band(table: pd.DataFrame, *, color: str = COLORS["model"], ax: Axes | None = None) -> Axes:
-    """Shade a `curve_band`. Pass the axes of its curve."""
+    """Shade the result of `curve_band`. To put it around its curve, pass that curve's `ax`."""
     has_columns(table, ["low", "high"], "curve_band")
     if not table.index.to_series().between(0, 1).all():
         raise refusal("table must keep the index from curve_band, which is the horizontal axis.")

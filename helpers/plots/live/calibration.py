@@ -10,12 +10,17 @@ from scipy.special import expit, logit
 from helpers._core.checks import probabilities, scored_rows, two_names
 from helpers._core.display import show
 from helpers._core.language import _, refusal, template
+from helpers._core.signatures import short_signature
 from helpers.metrics.calibration import calibration_table
 from helpers.plots.live.element import Live, still_figure
 from helpers.plots.palette import COLORS
 from helpers.plots.uncertainty import reliability_diagram
 
+_DIGITS_KEPT = 4
+_LEAST_DISTANCE = 1e-12  # from 0 or 1, so that it has a logarithm
 
+
+@short_signature
 def calibration_explorer(
     y_true: ArrayLike,
     y_score: ArrayLike,
@@ -46,8 +51,9 @@ def calibration_explorer(
 
 
 def _shortened(scores: NDArray[np.floating]) -> NDArray[np.floating]:
-    distance = np.minimum(scores, 1 - scores).clip(1e-12)
-    scale = 10 ** (3 - np.floor(np.log10(distance)))
+    """The scores, rounded to a few significant digits of their distance from 0 or from 1."""
+    distance = np.minimum(scores, 1 - scores).clip(_LEAST_DISTANCE)
+    scale = 10 ** (_DIGITS_KEPT - 1 - np.floor(np.log10(distance)))
     return np.round(scores * scale) / scale
 
 

@@ -1,4 +1,4 @@
-"""A live figure as HTML: a custom element, its script, and a still picture in its place without."""
+"""A live figure as HTML: a custom element, its script, and a picture for pages with no scripts."""
 
 import hashlib
 import html
@@ -44,7 +44,7 @@ class Live:
         script = f'if (!customElements.get("{tag}")) {{{code}customElements.define("{tag}", Live)}}'
         shared = {"words": self.words, "colors": COLORS, "locale": language_code()}
         data = json.dumps(self.settings | shared, separators=(",", ":"), allow_nan=False)
-        # The element hides what it holds, so that is seen only where no script runs.
+        # Once defined, the element hides its content, so the fallback shows only without scripts.
         return (
             f'<div class="live-figure"><{tag} data-settings="{html.escape(data)}">'
             f"{self._fallback()}</{tag}><script>{script}</script></div>"
@@ -57,7 +57,8 @@ class Live:
         note = f"<p><i>{html.escape(text)}</i></p>"
         if self.still is None:
             return note
-        url, alt = data_url(self.still, dpi=90), html.escape(self.still.get_suptitle())
+        url = data_url(self.still, dpi=90)
+        alt = html.escape(self.still.get_suptitle())
         return f'<img src="{url}" alt="{alt}" style="max-width:100%">{note}'
 
 

@@ -18,6 +18,7 @@ from helpers._core.checks import (
 )
 from helpers._core.display import show
 from helpers._core.language import _, refusal
+from helpers._core.signatures import short_signature
 from helpers.metrics.references import reference_scores
 from helpers.plots.live.element import Live
 from helpers.plots.live.explorer_still import still_picture
@@ -40,6 +41,7 @@ _CELLS = ("tp", "fp", "fn", "tn")
 _MOST_LETTERS = 9
 
 
+@short_signature
 def threshold_explorer(
     y_true: ArrayLike,
     y_score: ArrayLike,
@@ -51,13 +53,17 @@ def threshold_explorer(
     references: bool = True,
     payoffs: Mapping[str, float] | None = None,
 ) -> None:
-    """Show the explorer for scores between 0 and 1.
+    """Show the scores, the confusion matrix and a curve, with a threshold for you to move.
 
-    `curves` names the curves on offer, among accuracy, balanced_accuracy, mcc, f1, precision,
-    recall, precision_recall (both against the threshold), roc, pr and profit. Profit needs
-    `payoffs`, the money made per row in the cells `tp`, `fp`, `fn` and `tn` (0 if left out), which
-    you can then edit. `references` adds the perfect and uninformative models. The explorer opens
-    at exactly `threshold`, and moves in steps of 0.001, or on a log scale if the scores are tiny.
+    The scores must lie between 0 and 1. `curves` names the curves on offer, among accuracy,
+    balanced_accuracy, mcc, f1, precision, recall, precision_recall (both against the threshold),
+    roc, pr and profit. `references` adds the perfect and uninformative models.
+
+    The profit curve needs `payoffs`: the money made for each row in the cells `tp`, `fp`, `fn` and
+    `tn`, or 0 for a cell that is left out. You can then edit them in the figure.
+
+    The explorer opens at exactly `threshold`. It moves in steps of 0.001, or on a log scale if the
+    scores are tiny.
     """
     positive, scores = scored_rows(y_true, y_score, pos_label)
     scores = probabilities(scores)
@@ -93,7 +99,7 @@ def live_explorer(
     """The figure without its still picture, from checked input."""
     models = {"model": scores.clip(0, 1)}
     if references:
-        models |= {name: col.to_numpy() for name, col in reference_scores(positive).items()}
+        models |= {name: column.to_numpy() for name, column in reference_scores(positive).items()}
     threshold = one_number(threshold, "threshold")
     decades = decades_for(scores, threshold)
     stops, step = stops_for(decades, threshold)
@@ -118,9 +124,7 @@ def live_explorer(
 
 def _names_that_fit(names: list[str]) -> tuple[list[str], str]:
     """The classes' names or, if the panels have no room for them, short ones and their key."""
-    # A Chinese or Japanese character is as wide as two letters.
-    widths = [len(name) + sum(east_asian_width(c) in "WF" for c in name) for name in names]
-    if max(widths) <= _MOST_LETTERS:
+    if all(_width(name) <= _MOST_LETTERS for name in names):
         return names, ""
     key = _(
         "The positive class is {positive!r}, and the negative class is {negative!r}.",
@@ -128,3 +132,8 @@ def _names_that_fit(names: list[str]) -> tuple[list[str], str]:
         negative=names[0],
     )
     return two_names(None), key
+
+
+def _width(name: str) -> int:
+    """A name's width in letters. A Chinese or Japanese character is as wide as two."""
+    return sum(2 if east_asian_width(character) in ("W", "F") else 1 for character in name)

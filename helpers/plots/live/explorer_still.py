@@ -1,9 +1,11 @@
 """The explorer's first view as a picture, for pages that run no script."""
 
 import math
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
@@ -12,9 +14,16 @@ from helpers import plots
 from helpers._core.language import _
 from helpers._core.numbers import threshold_text
 from helpers.metrics.thresholds import row_at, threshold_table
-from helpers.plots.curves import grid_and_legend
+from helpers.plots.curves import (
+    draw_steps,
+    finish_threshold_axes,
+    grid_and_legend,
+    model_curve,
+    reference_curves,
+)
 from helpers.plots.labels import literal
 from helpers.plots.live.element import still_figure
+from helpers.plots.marks import dot
 from helpers.plots.palette import COLORS
 
 
@@ -39,7 +48,8 @@ def still_picture(
     plots.confusion_cells(row_at(table, threshold), class_names=names, ax=cells)
     _draw_curve(table, threshold, settings, curve)
     if decades := settings["decades"]:
-        for ax in (dots,) if settings["curves"][0] in ("roc", "pr") else (dots, curve):
+        curve_is_by_threshold = settings["curves"][0] not in ("roc", "pr")
+        for ax in [dots, curve] if curve_is_by_threshold else [dots]:
             ax.set_xscale("symlog", linthresh=10.0**-decades, linscale=0.04 * decades)
             ax.set_xticks(10.0 ** np.arange(0, -decades - 1, -math.ceil(decades / 4)))
             ax.set_xlim(0, 1)
@@ -47,31 +57,42 @@ def still_picture(
     return figure
 
 
-def _draw_curve(table: Any, threshold: float, settings: dict[str, Any], ax: Axes) -> None:
+def _draw_curve(table: pd.DataFrame, threshold: float, settings: dict[str, Any], ax: Axes) -> None:
+    """Draw the first of the curves on offer."""
+
     def profit(rows: Any) -> Any:
         return sum(rows[cell] * payoff for cell, payoff in settings["payoffs"].items())
 
     name = settings["curves"][0]
-    options: dict[str, Any] = {
-        "threshold": threshold,
-        "references": len(settings["models"]) > 1,
-        "ax": ax,
-    }
+    references = len(settings["models"]) > 1
+    options: dict[str, Any] = {"threshold": threshold, "references": references, "ax": ax}
     if name == "roc":
         plots.roc_curve(table, **options)
     elif name == "pr":
         plots.pr_curve(table, **options)
     elif name == "precision_recall":
-        for metric, label in {"recall": _("recall"), "precision": _("precision")}.items():
-            color = COLORS["other" if metric == "recall" else "model"]
-            drawn = len(ax.lines)
-            plots.metric_curve(table, metric, label=label, color=color, **options)
-            for reference in ax.lines[drawn + 1 :]:
-                reference.set(color=color, linewidth=1)
-                if metric == "recall":  # the legend names each kind of dash once
-                    reference.set_label("_")
-        for value in list(ax.texts):  # they would collide where the curves cross
-            value.remove()
-        grid_and_legend(ax).set_ylabel(_("Precision and recall"))
+        _draw_precision_and_recall(table, threshold, references, ax)
     else:
         plots.metric_curve(table, profit if name == "profit" else name, **options)
+
+
+def _draw_precision_and_recall(
+    table: pd.DataFrame, threshold: float, references: bool, ax: Axes
+) -> None:
+    """Draw both against the threshold, each with its references in its own colour."""
+    labels = {"recall": _("recall"), "precision": _("precision")}
+    colors = {"recall": COLORS["other"], "precision": COLORS["model"]}
+    for metric, color in colors.items():
+        curves = [model_curve(table, labels[metric], color)]
+        if references:
+            for reference in reference_curves(table, smooth=False):
+                reference.style.update(color=color, linewidth=1)
+                if metric == "recall":  # the legend names each kind of dash once
+                    del reference.style["label"]
+                curves.append(reference)
+        for curve in curves:
+            draw_steps(ax, curve, itemgetter(metric))
+        # The dots get no labels, which would collide where the curves cross.
+        dot(ax, threshold, row_at(table, threshold)[metric], color)
+    finish_threshold_axes(ax, table, "precision")
+    grid_and_legend(ax).set_ylabel(_("Precision and recall"))

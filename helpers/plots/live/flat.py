@@ -9,19 +9,23 @@ from matplotlib.figure import Figure
 from helpers._core.checks import listing
 from helpers._core.display import show
 from helpers._core.language import _, local_number, refusal, template
+from helpers._core.signatures import short_signature
 from helpers.explaining.shapley import explain
 from helpers.plots.live.element import Live, still_figure
-from helpers.plots.live.forest import nested
+from helpers.plots.live.forest import as_nested_lists
 
 FLAT = {"longitude": -73.98, "latitude": 40.73, "bathrooms": 1, "bedrooms": 2, "price": 2400}
 _MOST_NODES = 10_000
+_SHAP_BLUE, _SHAP_RED = "#1e88e5", "#ff0d57"  # as in shap's own waterfall
 
 
+@short_signature
 def flat_explorer(forest: Any) -> None:
-    """Show the waterfall for the class high, for a flat whose price, rooms and place you edit.
+    """Show the SHAP waterfall of a flat whose price, rooms and place you edit.
 
     `forest` is a scikit-learn forest of at most 10,000 nodes, fitted on the rental listings. The
-    values are those of `explain(forest, flat)`. The figure saves the splits, and no listing.
+    values are those of `explain(forest, flat)` for the class "high". The figure saves the forest's
+    splits in the notebook, and no listing.
     """
     from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 
@@ -33,14 +37,15 @@ def flat_explorer(forest: Any) -> None:
             "class 'high'. fit_forest gives one.",
             columns=listing(FLAT),
         )
-    if (nodes := sum(tree.tree_.node_count for tree in forest.estimators_)) > _MOST_NODES:
+    nodes = sum(tree.tree_.node_count for tree in forest.estimators_)
+    if nodes > _MOST_NODES:
         raise refusal(
             "The forest has {nodes:,} nodes, and the figure takes {most:,}. Fit a smaller one, for "
             "example with n_estimators=10 and max_depth=7.",
             nodes=nodes,
             most=_MOST_NODES,
         )
-    settings = {"features": features, "flat": FLAT, "forest": nested(forest, "high")}
+    settings = {"features": features, "flat": FLAT, "forest": as_nested_lists(forest, "high")}
     show(Live(["forest", "waterfall", "flat"], settings, _words(), _still(forest, features)))
 
 
@@ -48,15 +53,15 @@ def _still(forest: Any, features: list[str]) -> Figure:
     flats = pd.DataFrame([FLAT, FLAT | {"price": 4000}])[features]
     explanation = explain(forest, flats)[:, :, "high"]
     figure = still_figure(_("The same invented flat at two prices, and its two waterfalls"), 9, 2.8)
-    for k, ax in enumerate(figure.subplots(1, 2, sharex=True)):
-        values = pd.Series(explanation.values[k], index=features)[list(FLAT)]
-        starts = explanation.base_values[k] + values.cumsum() - values
-        labels = [f"{name} = " + local_number(f"{flats[name][k]:g}") for name in FLAT]
+    for row, ax in enumerate(figure.subplots(1, 2, sharex=True)):
+        values = pd.Series(explanation.values[row], index=features)[list(FLAT)]
+        starts = explanation.base_values[row] + values.cumsum() - values
+        labels = [f"{name} = " + local_number(f"{flats[name][row]:g}") for name in FLAT]
         bars = ax.barh(
-            labels, values, left=starts, color=np.where(values < 0, "#1e88e5", "#ff0d57")
+            labels, values, left=starts, color=np.where(values < 0, _SHAP_BLUE, _SHAP_RED)
         )
         ax.bar_label(bars, [local_number(f"{value:+z.3f}") for value in values], padding=3, size=9)
-        ax.axvline(explanation.base_values[k], color="grey", linestyle=":", linewidth=1)
+        ax.axvline(explanation.base_values[row], color="grey", linestyle=":", linewidth=1)
         ax.use_sticky_edges = False
         ax.margins(x=0.3)
         ax.set_xlabel(_("Probability of high"))

@@ -12,19 +12,23 @@ from numpy.typing import ArrayLike
 from helpers._core.checks import finite_numbers, listing
 from helpers._core.display import show
 from helpers._core.language import _, local_number, refusal, template, wrong_type
+from helpers._core.signatures import short_signature
 from helpers.plots.live.element import Live, still_figure
 from helpers.plots.palette import COLORS
 
-_MOST_FEATURES, _MOST_ROWS = 5, 30
+_MOST_FEATURES = 5
+_MOST_ROWS = 30
 
 
+@short_signature
 def shapley_explorer(
     predict: Callable[[pd.DataFrame], ArrayLike],
     row: pd.Series,
     backgrounds: Mapping[str, pd.DataFrame],
 ) -> None:
-    """Show the interventional game for one row: you choose the background and the order of arrival.
+    """Show how one row's Shapley values arise, as its features arrive in an order that you choose.
 
+    Each feature that arrives overwrites its column in a background, and the mean prediction moves.
     `predict` gives one number for each row of a table. `backgrounds` maps a name to a table with
     the features of `row`: at most 5 features, and 30 different rows. **The figure saves those rows
     in the notebook.**
@@ -40,8 +44,8 @@ def shapley_explorer(
             n=len(row),
         )
     games = [_game(predict, row, name, table) for name, table in backgrounds.items()]
-    features = list(map(str, row.index))
-    settings = {"features": features, "row": list(map(_text, row)), "games": games}
+    features = [str(name) for name in row.index]
+    settings = {"features": features, "row": [_text(value) for value in row], "games": games}
     show(Live(["waterfall", "shapley"], settings, _words(), _still(features, games[0])))
 
 
@@ -52,7 +56,10 @@ def _text(value: Any) -> str:
 def _game(
     predict: Callable[[pd.DataFrame], ArrayLike], row: pd.Series, name: str, table: pd.DataFrame
 ) -> dict[str, Any]:
-    """A background's distinct rows, and their predictions for each coalition, in binary order."""
+    """A background's distinct rows, and their predictions for each coalition of features.
+
+    A coalition is a number, whose bit j is set if feature j is in it.
+    """
     if not isinstance(table, pd.DataFrame) or set(table.columns) != set(row.index):
         raise refusal(
             "The background {name!r} must be a DataFrame with the columns {columns}.",
@@ -72,9 +79,10 @@ def _game(
     predictions = []
     for coalition in range(2 ** len(row)):
         overwritten = rows.copy()
-        for column in (column for j, column in enumerate(row.index) if coalition >> j & 1):
-            kind = rows[column].dtype if rows[column].dtype == "category" else None
-            overwritten[column] = pd.Series(row[column], index=rows.index, dtype=kind)
+        known = [column for j, column in enumerate(row.index) if coalition & (1 << j)]
+        for column in known:
+            dtype = rows[column].dtype if rows[column].dtype == "category" else None
+            overwritten[column] = pd.Series(row[column], index=rows.index, dtype=dtype)
         answers = np.asarray(predict(overwritten))
         if answers.shape != (len(rows),):
             raise refusal(
@@ -97,6 +105,7 @@ def _still(features: list[str], game: dict[str, Any]) -> Figure:
     ax = figure.subplots()
     orders = list(permutations(range(len(features))))
     for j in range(len(features)):
+        # In each order, the coalition of the features that arrive before this one.
         before = np.array([sum(1 << k for k in order[: order.index(j)]) for order in orders])
         added = worth[before + (1 << j)] - worth[before]
         ax.barh(j, added.mean(), 0.6, color="lightgrey")

@@ -1,6 +1,6 @@
 """The shuffle explorer: permutation importance on twelve invented flats, all of them in view."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -8,11 +8,15 @@ from matplotlib.figure import Figure
 
 from helpers._core.display import show
 from helpers._core.language import _, template
+from helpers._core.signatures import short_signature
 from helpers.data.models import fit_forest
 from helpers.explaining.importances import permutation_importances
 from helpers.plots.importances import importance_bars
 from helpers.plots.live.element import Live, still_figure
-from helpers.plots.live.forest import nested
+from helpers.plots.live.forest import as_nested_lists
+
+if TYPE_CHECKING:
+    from sklearn.ensemble import RandomForestClassifier
 
 FLATS = pd.DataFrame(
     {
@@ -31,17 +35,21 @@ def interest(flats: pd.DataFrame) -> pd.Series:
 
 def with_copy(flats: pd.DataFrame) -> pd.DataFrame:
     """The flats, with their bedrooms twice."""
-    return flats.assign(bedrooms_bis=flats["bedrooms"]).iloc[:, [0, 1, 3, 2]]
+    copied = flats.assign(bedrooms_bis=flats["bedrooms"])
+    return copied[["price", "bedrooms", "bedrooms_bis", "floor"]]
 
 
-def small_forest(copy: bool) -> Any:
+def small_forest(copy: bool) -> "RandomForestClassifier":
     """A forest fitted on 400 other invented flats."""
-    drawn = np.random.default_rng(0).integers([12, 0, 1], [56, 4, 9], size=(400, 3))
-    flats = pd.DataFrame(drawn * [100, 1, 1], columns=FLATS.columns)
+    # The price in hundreds of dollars, the bedrooms and the floor. `high` is never reached.
+    drawn = np.random.default_rng(0).integers(low=[12, 0, 1], high=[56, 4, 9], size=(400, 3))
+    flats = pd.DataFrame(drawn, columns=FLATS.columns)
+    flats["price"] *= 100
     X = with_copy(flats) if copy else flats
     return fit_forest(X, interest(flats), n_estimators=15, max_depth=5, max_features=2)
 
 
+@short_signature
 def shuffle_explorer(*, duplicate: bool = False) -> None:
     """Show twelve invented flats and a small forest's predictions, with columns for you to shuffle.
 
@@ -49,12 +57,14 @@ def shuffle_explorer(*, duplicate: bool = False) -> None:
     """
     versions, means = [], []
     for copy in [False, True] if duplicate else [False]:
-        X, forest = with_copy(FLATS) if copy else FLATS, small_forest(copy)
+        X = with_copy(FLATS) if copy else FLATS
+        forest = small_forest(copy)
         groups = {column: [column] for column in X.columns.drop("floor")}
-        groups |= {"both": ["bedrooms", "bedrooms_bis"]} if copy else {}
-        groups["floor"] = ["floor"]
+        if copy:
+            groups["both"] = ["bedrooms", "bedrooms_bis"]
+        groups["floor"] = ["floor"]  # the figure lists it last
         table = {"columns": list(X), "rows": X.to_numpy().tolist()}
-        versions.append(table | {"groups": groups, "forest": nested(forest, "high")})
+        versions.append(table | {"groups": groups, "forest": as_nested_lists(forest, "high")})
         drops = permutation_importances(forest, X, interest(FLATS), groups=groups, n_repeats=50)
         means.append(drops.mean().rename({"both": _("the pair")}))
     settings = {"versions": versions, "high": (interest(FLATS) == "high").tolist()}

@@ -9,6 +9,7 @@ from helpers._core.checks import reaches
 
 _TINY = 0.01  # up to here, a linear slider has only ten stops
 _MOST_DECADES = 30
+_LINEAR_STEPS = 1000
 
 
 def decades_for(scores: NDArray[np.floating], threshold: float) -> int:
@@ -18,18 +19,23 @@ def decades_for(scores: NDArray[np.floating], threshold: float) -> int:
         return 0
     lowest, median, highest = np.quantile(above_zero, [0.01, 0.5, 0.99])
     tiny_threshold = 0 < threshold < _TINY
-    if (median if tiny_threshold else highest / 2) >= _TINY:
+    # It takes nearly all the scores under twice _TINY or, with a tiny threshold, half under _TINY.
+    scores_are_tiny = median < _TINY if tiny_threshold else highest < 2 * _TINY
+    if not scores_are_tiny:
         return 0
-    lowest = min(lowest, float(threshold)) if tiny_threshold else lowest
+    if tiny_threshold:
+        lowest = min(lowest, float(threshold))
     return min(_MOST_DECADES, math.ceil(-math.log10(lowest)))
 
 
 def stops_for(decades: int, threshold: float) -> tuple[list[float], int]:
     """Round thresholds from 0 to 1 with the given one among them, and the position of that one."""
     if decades:
-        stops = [float(f"{k}e-{n + 2}") for n in range(decades) for k in range(10, 100)]
+        # Every number of two significant digits: 0.10 to 0.99, then 0.010 to 0.099, and so on.
+        exponents = range(2, decades + 2)
+        stops = [float(f"{digits}e-{power}") for power in exponents for digits in range(10, 100)]
     else:
-        stops = [k / 1000 for k in range(1000)]
+        stops = [step / _LINEAR_STEPS for step in range(_LINEAR_STEPS)]
     given = float(str(threshold))  # a float32 as it prints: 0.7, not 0.69999999
     stops = sorted({0.0, *stops, given, 1.0})
     return stops, stops.index(given)
