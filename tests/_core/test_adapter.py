@@ -25,7 +25,9 @@ from xgboost import XGBClassifier
 from helpers import explain, permutation_importances
 from helpers._core.adapter import Adapter, BoundModel, ColumnOrderWarning
 
-catboost, lightgbm, polars = map(pytest.importorskip, ["catboost", "lightgbm", "polars"])
+catboost = pytest.importorskip("catboost")
+lightgbm = pytest.importorskip("lightgbm")
+polars = pytest.importorskip("polars")
 
 
 def balanced_pipeline():
@@ -82,9 +84,10 @@ def shapley(value, d):
 def test_the_matrix(library, kind, wrapper):
     if (library, kind) == ("lightgbm", "polars"):
         pytest.importorskip("lightgbm", "4.7")  # earlier ones cannot be fitted on polars
-    rng, make = np.random.default_rng(0), TABLES[kind]
+    rng = np.random.default_rng(0)
+    make = TABLES[kind]
     cells = rng.integers(0, 5, (140, 3)) * [10.0, 1.0, 0.0]
-    y = (cells @ [0.1, 0.4, 0] + rng.normal(size=140) > 3.5) * 1
+    y = (cells @ [0.1, 0.4, 0] + rng.normal(size=140) > 3.5).astype(int)
     # imbalanced-learn cannot be fitted on polars, but it predicts from it.
     fitted_on = TABLES["pandas"] if (library, kind) == ("imblearn", "polars") else make
     with warnings.catch_warnings(action="ignore"):  # what the libraries say to each other
@@ -281,7 +284,7 @@ def test_categories_may_come_as_text_and_numbers(model):
         }
     )
     typed = plain.astype({"plan": pd.CategoricalDtype(list("cab")), "zone": "category"})
-    model.fit(typed, ((plain["plan"] == "b") | (plain["zone"] == 7)) * 1)
+    model.fit(typed, ((plain["plan"] == "b") | (plain["zone"] == 7)).astype(int))
     rows = plain["plan"] != "c"
     bound = BoundModel(Adapter(model), plain[rows])
     np.testing.assert_allclose(bound.scores(bound.table), model.predict_proba(typed[rows]))

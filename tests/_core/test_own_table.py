@@ -20,7 +20,8 @@ from helpers import audit, explain, permutation_importances, reasons, segment_ta
 from helpers._core.adapter import ColumnOrderWarning, containers
 from helpers.auditing.inputs import make_case
 
-pl, lightgbm = map(pytest.importorskip, ["polars", "lightgbm"])
+pl = pytest.importorskip("polars")
+lightgbm = pytest.importorskip("lightgbm")
 
 LEVELS = ["low", "mid", "high"]
 N = 240
@@ -40,7 +41,9 @@ def in_polars():
             "price": [Decimal("1.10"), Decimal("2.25")] * (N // 2),
         }
     )
-    return X, (2 * level + 2 * X["fee"].is_null().to_numpy() + rng.logistic(size=N) > 2.5) * 1
+    return X, (2 * level + 2 * X["fee"].is_null().to_numpy() + rng.logistic(size=N) > 2.5).astype(
+        int
+    )
 
 
 class Strict:
@@ -147,7 +150,8 @@ def without_texts(report):
 @pytest.mark.parametrize("backend", ["pyarrow", "numpy_nullable"])
 @pytest.mark.parametrize("way", ["scores", "table", "encoder", "imputer", "lightgbm"])
 def test_nullable_pandas_is_audited_as_with_numpy(dated, way, backend):
-    X, encode = dated.drop(columns=["y", "p"]), OneHotEncoder(handle_unknown="ignore")
+    X = dated.drop(columns=["y", "p"])
+    encode = OneHotEncoder(handle_unknown="ignore")
     if way == "imputer":
         encode = make_pipeline(SimpleImputer(strategy="most_frequent"), encode)
     prepare = make_column_transformer((encode, ["plan"]), (SimpleImputer(), ["age", "rooms"]))

@@ -25,14 +25,16 @@ from helpers.auditing.evidence import gather
 from helpers.auditing.evidence.reliance import share_out, shuffle
 from helpers.auditing.inputs import make_case
 
-catboost, lightgbm, pl = map(pytest.importorskip, ["catboost", "lightgbm", "polars"])
+catboost = pytest.importorskip("catboost")
+lightgbm = pytest.importorskip("lightgbm")
+pl = pytest.importorskip("polars")
 
 QUIET_CAT = {"verbose": 0, "allow_writing_files": False, "thread_count": 1}
 QUIET_LGB = {"verbose": -1, "n_jobs": 1}
 RNG = np.random.default_rng(0)
 X = pd.DataFrame(RNG.normal(size=(400, 3)), columns=["monthly fee", "age", "calls"])
 RISK = X @ [3, 1, 0] + RNG.logistic(size=400)
-Y, Y3 = (RISK > 0) * 1, np.digitize(RISK, [-1.5, 1.5])
+Y, Y3 = (RISK > 0).astype(int), np.digitize(RISK, [-1.5, 1.5])
 
 
 def leaders(case):
@@ -161,13 +163,13 @@ def trained(library, y, objective):
 )
 def test_a_bare_booster_is_a_classifier(library, y, objective):
     booster, scores = trained(library, y, objective)
-    turned = X[X.columns[::-1]]
-    case = make_case(turned.assign(y=y), "y", model=booster, positive=y.max())
+    reversed_columns = X[X.columns[::-1]]
+    case = make_case(reversed_columns.assign(y=y), "y", model=booster, positive=y.max())
     np.testing.assert_allclose(case.scores[:, -1], scores.reshape(400, -1)[:, -1], atol=1e-6)
     assert leaders(case) == {"monthly fee"}
-    assert explain(booster, turned[:2]).feature_names == list(X)
+    assert explain(booster, reversed_columns[:2]).feature_names == list(X)
     scoring = "roc_auc" if callable(objective) else None
-    drops = permutation_importances(booster, turned, y, scoring=scoring)
+    drops = permutation_importances(booster, reversed_columns, y, scoring=scoring)
     assert drops.mean().idxmax() == "monthly fee"
     if library == "xgboost":
         assert xgboost_importances(booster)["total_gain"].idxmax() == "monthly fee"
@@ -271,8 +273,8 @@ def test_the_column_of_text_is_found_only_if_no_other_can_be_meant(tmp_path):
 )
 def test_decisions_are_those_of_predict(model, y):
     bound = BoundModel(Adapter(model.fit(X, y)), X)
-    said = np.take(bound.adapter.classes, bound.decisions(bound.table))
-    assert said.astype(str).tolist() == np.ravel(model.predict(X)).astype(str).tolist()
+    predicted = np.take(bound.adapter.classes, bound.decisions(bound.table))
+    assert predicted.astype(str).tolist() == np.ravel(model.predict(X)).astype(str).tolist()
 
 
 class OnlyScores:

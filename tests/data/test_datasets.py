@@ -54,7 +54,7 @@ def test_both_file_formats_give_the_same_listings(folder, listings, capsys):
 
 
 @pytest.mark.parametrize(
-    ("spoil", "message"),
+    ("damage", "message"),
     [
         (lambda table: table[:1000], "1,000 rows instead of 49,352"),
         (lambda table: table.drop(columns="price"), r"lacks 'price'"),
@@ -63,8 +63,8 @@ def test_both_file_formats_give_the_same_listings(folder, listings, capsys):
         (lambda table: pd.DataFrame(), "No columns"),
     ],
 )
-def test_a_damaged_file_is_refused(folder, listings, spoil, message):
-    spoil(listings).to_csv(folder / "rent.csv", index=False)
+def test_a_damaged_file_is_refused(folder, listings, damage, message):
+    damage(listings).to_csv(folder / "rent.csv", index=False)
     with pytest.raises(ValueError, match=f"{message}.*course data"):
         load_rentals()
 

@@ -29,7 +29,8 @@ from xgboost import XGBClassifier
 from helpers import explain
 from helpers.explaining.shapley import any_model, patterns, routes
 
-catboost, lightgbm = map(pytest.importorskip, ["catboost", "lightgbm"])
+catboost = pytest.importorskip("catboost")
+lightgbm = pytest.importorskip("lightgbm")
 
 QUIET_CAT = {"verbose": 0, "allow_writing_files": False, "thread_count": 1}
 
@@ -46,10 +47,12 @@ def by_definition(output, row, background):
     d, n = row.shape[1], len(background)
     coalitions = list(itertools.product([False, True], repeat=d))
     known = np.repeat(coalitions, n, axis=0)
-    pool, others = pd.concat([row, background]), np.tile(np.arange(1, n + 1), 2**d)
+    pool = pd.concat([row, background])
+    others = np.tile(np.arange(1, n + 1), 2**d)
     mixed = {c: pool[c].array[np.where(known[:, j], 0, others)] for j, c in enumerate(row)}
     worths = output(pd.DataFrame(mixed)).reshape(2**d, n, -1).mean(axis=1)
-    worth, values = dict(zip(coalitions, worths, strict=True)), np.zeros((d, worths.shape[1]))
+    worth = dict(zip(coalitions, worths, strict=True))
+    values = np.zeros((d, worths.shape[1]))
     for before, j in itertools.product(coalitions, range(d)):
         if not before[j]:
             after = (*before[:j], True, *before[j + 1 :])

@@ -157,9 +157,12 @@ def test_a_pipeline_that_mixes_columns_still_credits_the_right_one(t8, mixer):
 
 def test_values_that_do_not_add_up_are_never_returned(rentals, monkeypatch):
     forest, X, _ = rentals
-    monkeypatch.setattr(
-        trees, "library_shap", lambda *given: (np.zeros((2, 5, *[5] * given[-1], 3)), np.zeros(3))
-    )
+
+    def all_zeros(model, rows, n_nodes, interactions):
+        shape = (2, 5, 5, 3) if interactions else (2, 5, 3)
+        return np.zeros(shape), np.zeros(3)
+
+    monkeypatch.setattr(trees, "library_shap", all_zeros)
     with pytest.raises(ValueError, match="background=X_train"):
         explain(forest, X.head(2))
     with pytest.raises(RuntimeError, match="miss the model's output"):

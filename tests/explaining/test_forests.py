@@ -62,7 +62,7 @@ def fitted_cases(draw):
         "few values": lambda: rng.integers(0, 3, n + 6) * 2.0,
         "constant": lambda: np.ones(n + 6),
         "float32 neighbours": lambda: 40.75 + rng.integers(0, 9, n + 6) * 2e-6,
-        "huge": lambda: rng.normal(size=n + 6) * 1e30,
+        "huge": lambda: rng.normal(size=n + 6).astype(int)e30,
     }
     table = np.column_stack([makers[draw(st.sampled_from(list(makers)))]() for _ in range(d)])
     holes = draw(st.sampled_from([slice(0), slice(None), slice(n, None), slice(n)]))
@@ -140,11 +140,10 @@ def in_fractions(tree, row):
         left, right, j = tree.children_left[node], tree.children_right[node], tree.feature[node]
         if left >= 0:
             known, unknown = path.get(j, (1, 1))
-            for child, goes in zip(
-                (left, right), np.array([1, -1]) * (tree.threshold[node] - row[j]) > 0, strict=True
-            ):
+            goes_left = row[j] <= tree.threshold[node]
+            for child, goes in ((left, goes_left), (right, not goes_left)):
                 share = Fraction(int(tree.n_node_samples[child]), int(tree.n_node_samples[node]))
-                visit(child, path | {j: (known * int(goes), unknown * share)})
+                visit(child, path | {j: (known if goes else 0, unknown * share)})
         elif tree.value[node, 0, 0]:
             by_size = [Fraction(tree.value[node, 0, 0])]
             for known, unknown in path.values():
@@ -177,7 +176,7 @@ def test_a_very_deep_tree_equals_exact_fractions():
 @given(fitted_cases())
 def test_interactions_equal_shaps(case):
     fast, library = (
-        by_route(fast, explain_interactions, *case).values for fast in ("coalitions", "shap")
+        by_route(route, explain_interactions, *case).values for route in ("coalitions", "shap")
     )
     np.testing.assert_allclose(fast, library, rtol=0, atol=1e-9)
 

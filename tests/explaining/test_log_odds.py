@@ -27,7 +27,8 @@ from xgboost import XGBClassifier
 from helpers import explain
 from helpers.explaining.shapley import routes
 
-catboost, lightgbm = map(pytest.importorskip, ["catboost", "lightgbm"])
+catboost = pytest.importorskip("catboost")
+lightgbm = pytest.importorskip("lightgbm")
 
 QUIET_CAT = {"verbose": 0, "allow_writing_files": False, "thread_count": 1}
 BOOSTERS = {

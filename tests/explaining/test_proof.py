@@ -29,7 +29,7 @@ from helpers.explaining.shapley import proof, readers, routes
 def customers():
     rng = np.random.default_rng(0)
     X = pd.DataFrame(rng.normal(size=(600, 3)), columns=["fee", "age", "calls"])
-    return X, (3 * X["fee"] + X["age"] + rng.logistic(size=600) > 0) * 1
+    return X, (3 * X["fee"] + X["age"] + rng.logistic(size=600) > 0).astype(int)
 
 
 @pytest.mark.skipif(
@@ -48,7 +48,7 @@ def customers():
 def test_trees_on_categories_follow_the_definition(kind, options, n_classes, labels, monkeypatch):
     """With all combinations equally common, a tree's shares are those of independent columns."""
     X = pd.DataFrame(itertools.product(range(3), range(12), range(2)), columns=["a", "town", "b"])
-    y = ((X["town"] % 3 == X["a"]) * 1 + (X["town"] % 5 == 0) * X["b"]) % n_classes
+    y = ((X["town"] % 3 == X["a"]).astype(int) + (X["town"] % 5 == 0) * X["b"]) % n_classes
     X["town"] = labels[X["town"]]
     model = kind(max_depth=4, categorical_features=["town"], random_state=0, **options)
     with warnings.catch_warnings(action="ignore"):  # a forest warns of names while it is fitted
@@ -97,7 +97,8 @@ class WithARule(RandomForestClassifier):
 
 def test_a_subclass_that_differs_on_other_rows_is_not_read_as_a_forest(monkeypatch):
     X, y = customers()
-    model, row = WithARule(3, random_state=0).fit(X, y), X[:1].assign(calls=0.0)
+    model = WithARule(3, random_state=0).fit(X, y)
+    row = X[:1].assign(calls=0.0)
     with pytest.raises(ValueError, match="background=X_train"):
         explain(model, row)
     expected = explain(model, row, background=X).values
@@ -117,7 +118,8 @@ class LineWithARule(LogisticRegression):
 
 def test_a_rule_for_other_rows_gets_its_credit():
     X, y = customers()
-    row, pick = X[:1].assign(calls=0.0), make_column_transformer(("passthrough", ["fee"]))
+    row = X[:1].assign(calls=0.0)
+    pick = make_column_transformer(("passthrough", ["fee"]))
     pipeline = PipelineWithARule([("pick", pick), ("tree", DecisionTreeClassifier())]).fit(X, y)
     with pytest.raises(ValueError, match="background=X_train"):
         explain(pipeline, row)

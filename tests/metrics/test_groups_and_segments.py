@@ -14,7 +14,8 @@ COSTS = {"fp": 1, "fn": 4}
 
 
 def plain_bootstrap(statistic, groups, n_resamples=1000):
-    rng, members = np.random.default_rng(1), pd.Series(groups).groupby(groups).indices
+    rng = np.random.default_rng(1)
+    members = pd.Series(groups).groupby(groups).indices
     rows = [*members.values()]
     draws = (rng.integers(len(rows), size=len(rows)) for _ in range(n_resamples))
     found = [statistic(np.concatenate([rows[k] for k in draw])) for draw in draws]

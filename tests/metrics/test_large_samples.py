@@ -33,7 +33,9 @@ def invent(rows, rate, distance, decimals, noise=0.5):
     signal = rng.normal(distance * (y - 0.5))
     first, second = expit([signal, rng.normal(signal, noise)]).round(decimals)
     if decimals < 12:
-        first, second = (np.where(abs(own - 0.4) < 0.05, 0.4, own) for own in (first, second))
+        first, second = (
+            np.where(abs(column - 0.4) < 0.05, 0.4, column) for column in (first, second)
+        )
     order = np.lexsort([-first, y])
     return y[order], first[order], second[order]
 
@@ -46,7 +48,8 @@ def counter(y, scores):
 
 
 def metrics_of(y, scores):
-    counted, above = counter(y, scores), np.count_nonzero(np.unique(scores) >= 0.5)
+    counted = counter(y, scores)
+    above = np.count_nonzero(np.unique(scores) >= 0.5)
 
     def statistic(times):
         fp, tp = counted(times)
@@ -75,12 +78,14 @@ def curve_of(y, scores, curve):
     return statistic
 
 
-def gaps(table, statistic, units, n_resamples=1000):
+def gaps(table, statistic, groups, n_resamples=1000):
     """How far each end is from that of a plain bootstrap. The values must be exact."""
-    rng, n, value = np.random.default_rng(0), units.max() + 1, statistic(np.ones(len(units)))
+    rng = np.random.default_rng(0)
+    n = groups.max() + 1
+    value = statistic(np.ones(len(groups)))
     np.testing.assert_allclose(table.iloc[:, 0], value, rtol=0, atol=1e-12)
     draws = (np.bincount(rng.integers(n, size=n), minlength=n) for _ in range(n_resamples))
-    low, high = np.quantile([statistic(times[units]) for times in draws], [0.025, 0.975], axis=0)
+    low, high = np.quantile([statistic(times[groups]) for times in draws], [0.025, 0.975], axis=0)
     ends = np.column_stack([np.minimum(low, value), np.maximum(high, value)])
     return abs(table[["low", "high"]].to_numpy() - ends) / np.maximum(np.diff(ends), 1e-12)
 
@@ -135,7 +140,8 @@ def test_pooling_hardly_moves_the_intervals_of_groups(same_draws):
 def test_counts_and_blocks_give_the_intervals_of_rows_and_groups(rate):
     """Here the draws differ. With 4,000 of them, luck alone makes gaps of about 0.015."""
     y, first, second = invent(12_000, rate, 1, 12)
-    rows, many = np.arange(len(y)), {"n_resamples": 4000, "random_state": 1}
+    rows = np.arange(len(y))
+    many = {"n_resamples": 4000, "random_state": 1}
     cases = [
         (metric_intervals(y, first, **many), metrics_of(y, first), rows),
         (metric_intervals(y, first, groups=rows // 2, **many), metrics_of(y, first), rows // 2),
@@ -157,8 +163,8 @@ def test_blocks_hardly_change_the_spread_of_a_mean(rate):
 
 def test_a_recalibrated_model_ranks_exactly_as_well():
     y, scores, _ = invent(*KINDS["ties"])
-    for own in scores, invent(*KINDS["rare"])[1][: len(y)]:
-        table = compare_scores(y, own, own / 2, n_resamples=50)
+    for column in scores, invent(*KINDS["rare"])[1][: len(y)]:
+        table = compare_scores(y, column, column / 2, n_resamples=50)
         assert not table.loc[NAMES[:2], ["value", "low", "high"]].any(axis=None)
 
 

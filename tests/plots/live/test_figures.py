@@ -63,15 +63,17 @@ def test_each_shuffle_moves_its_columns_together_and_is_scored_as_by_the_forest(
         (True, "both", ["bedrooms", "bedrooms_bis"]),
     ]:
         page.get_by_label("Add a copy").set_checked(copy)
-        X, forest, drops = with_copy(FLATS) if copy else FLATS, small_forest(copy), []
+        X = with_copy(FLATS) if copy else FLATS
+        forest = small_forest(copy)
+        drops = []
         for _ in range(4):
             press(page, f"Shuffle {name}")
             rows = np.reshape(numbers(page.locator("tbody span")), X.shape).astype(int)
             shown = pd.DataFrame(rows, columns=X.columns)
             assert shown.drop(columns=moved).equals(X.drop(columns=moved))
             assert sorted(shown[moved].to_numpy().tolist()) == sorted(X[moved].to_numpy().tolist())
-            said = page.locator("tbody td:last-child").all_text_contents()
-            assert [text.split()[0] for text in said] == list(forest.predict(shown))
+            predicted = page.locator("tbody td:last-child").all_text_contents()
+            assert [text.split()[0] for text in predicted] == list(forest.predict(shown))
             flipped = forest.predict(shown) != forest.predict(X)
             assert page.locator(".flipped").count() == flipped.sum()
             drops.append(forest.score(X, interest(X)) - forest.score(shown, interest(X)))
@@ -95,7 +97,8 @@ def test_each_shuffle_moves_its_columns_together_and_is_scored_as_by_the_forest(
     ],
 )
 def test_the_means_settle_where_lessons_12_and_13_say(page, live, copy, columns, pile, stated):
-    X, forest = with_copy(FLATS) if copy else FLATS, small_forest(copy)
+    X = with_copy(FLATS) if copy else FLATS
+    forest = small_forest(copy)
     # In a shuffle, each flat is as likely to get its values from one flat as from another.
     exact = 1 - np.mean([forest.score(X.assign(**X.loc[i, columns]), interest(X)) for i in X.index])
     assert forest.score(X, interest(X)) == 1
@@ -166,7 +169,10 @@ def test_the_flats_waterfall_is_shaps(page, live, kind):
     for price, bedrooms, key in [(2400, 2, "ArrowUp"), (1000, 0, "ArrowLeft"), (4550, 4, None)]:
         page.get_by_role("slider", name="Price").fill(str(price))
         page.get_by_role("slider", name="Bedrooms").fill(str(bedrooms))
-        page.locator(".pin").press(key) if key else page.locator(".place").click()
+        if key:
+            page.locator(".pin").press(key)
+        else:
+            page.locator(".place").click()
         labels = page.locator(".values text", has_text="=").all_text_contents()
         flat = {name: float(v.replace(",", "")) for name, v in (s.split(" = ") for s in labels)}
         assert (flat["price"], flat["bedrooms"]) == (price, bedrooms)
