@@ -44,8 +44,8 @@ LIBRARIES = {f"mathjax/{name}": ("mathjax", name) for name in MATHJAX.split()} |
     "minisearch/LICENSE": ("minisearch", "LICENSE.txt"),
 }
 MANUAL = ["setup", "data", "audit", "files", "trainers"]
-FOR_AUTHORS = ["speed", "writing-a-lesson", "architecture"]
-IN_ENGLISH = ["helpers.html", *(f"docs/{name}.html" for name in FOR_AUTHORS)]
+UNTRANSLATED = ["CHANGELOG", "docs/speed", "docs/writing-a-lesson", "docs/architecture"]
+IN_ENGLISH = ["helpers.html", *(f"{name}.html" for name in UNTRANSLATED)]
 
 
 def _contents() -> str:
@@ -64,10 +64,11 @@ def _contents() -> str:
             "data/README",
             "answers",
         ],
-        _("Manual"): [f"docs/{name}" for name in MANUAL + FOR_AUTHORS],
+        _("Manual"): [f"docs/{name}" for name in MANUAL] + UNTRANSLATED,
     }
     titles = {
         "helpers": _("The helpers package (in English)"),
+        "CHANGELOG": _("Changelog (in English)"),
         "docs/speed": _("Speed (in English)"),
         "docs/writing-a-lesson": _("Writing a lesson (in English)"),
         "docs/architecture": _("Architecture (in English)"),
@@ -160,9 +161,7 @@ def _edition() -> dict[str, object]:
 
 def _markdown(wheel: str) -> dict[str, str]:
     """Each page that is not a lesson, by its place in the repository."""
-    texts = {
-        f"docs/{name}.md": (ROOT / f"docs/{name}.md").read_text("utf-8") for name in FOR_AUTHORS
-    }
+    texts = {f"{name}.md": (ROOT / f"{name}.md").read_text("utf-8") for name in UNTRANSLATED}
     texts |= {path.relative_to(ROOT).as_posix(): page(name) for name, path in PAGES.items()}
     texts |= {path.name: page(name) for name, path in SITE_PAGES.items()}
     readme = texts.pop("README.md")
