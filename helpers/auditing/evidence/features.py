@@ -99,6 +99,6 @@ def _train_auc(case: Case) -> float | None:
     if not positive.any():
         return None
     bound = case.model
-    training = X if bound.training is None else bound.alike(bound.training, "train")
+    training = X if bound.training is None else bound.aligned(bound.training, "train")
     scores = bound.scores(containers.take(training, y.index.get_indexer(rows)))
     return roc_auc_score(positive, scores[:, case.positive])

@@ -10,9 +10,8 @@ from scipy.stats import hypergeom
 from sklearn.tree import DecisionTreeClassifier
 
 from helpers.auditing.inputs.columns import MOST_ROWS, as_numbers, is_quantity, per_class
-from helpers.metrics.areas import areas
+from helpers.metrics.areas import roc_auc
 from helpers.metrics.intervals import wilson_interval
-from helpers.metrics.resampling import Tally
 
 LEAST_ROWS = 8  # of a class: with fewer, one column in many would give it away by luck
 _TIMES_RARER = 50  # a mark of a class is this many times rarer outside it
@@ -112,7 +111,7 @@ def _by_values(
 
     if positive in judged:
         lean = (inside[:, positive] + 1e-9) / (outside[:, positive] + 1e-9)
-        auc = areas(*Tally.of(y == positive, lean).so_far)["roc_auc"]
+        auc = roc_auc(y == positive, lean)
         if auc >= _LEAST_LONE_AUC:
             return Leak(column.name, positive, "strong", float(auc))
     return None
@@ -157,7 +156,7 @@ def _is_a_tail(column: pd.Series, marked: NDArray[np.bool_], in_class: NDArray[n
     rest = ~marked & ~np.isnan(values)
     if len(np.unique(in_class[rest])) < 2:
         return False
-    auc = areas(*Tally.of(in_class[rest], values[rest]).so_far)["roc_auc"]
+    auc = roc_auc(in_class[rest], values[rest])
     return bool(abs(auc - 0.5) > 0.2)
 
 

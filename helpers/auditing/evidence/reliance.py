@@ -17,8 +17,7 @@ from helpers.auditing.inputs.columns import MOST_COLUMNS, MOST_ROWS, per_class
 from helpers.explaining.importances import permutation_importances
 from helpers.explaining.reasons import reasons
 from helpers.explaining.shapley import NeedsBackground, ShapValues, is_linear, shap_arrays
-from helpers.metrics.areas import areas
-from helpers.metrics.resampling import Tally
+from helpers.metrics.areas import roc_auc
 
 _GROUPED_FROM = 0.7
 _ROWS_FOR_FEW_SHUFFLES = 3000  # the luck of a shuffle falls with rows times repeats
@@ -74,7 +73,7 @@ def shuffle(case: Case, associations: pd.DataFrame | Failed) -> Shuffles:
 
     def auc(_model: Any, X: Any, _y: Any) -> float:
         scores = np.asarray_chkfinite(bound.adapter.scores(X))[:, k]
-        return areas(*Tally.of(positive, scores).so_far)["roc_auc"]
+        return roc_auc(positive, scores)
 
     own_names = dict(zip(bound.table, bound.rows.columns, strict=True))  # these may have two levels
     drops = permutation_importances(

@@ -18,7 +18,7 @@ from helpers.auditing.inputs.labels import find_column, respellings
 from helpers.auditing.inputs.loading import Loaded, load_for
 from helpers.auditing.inputs.times import as_times, holds_dates
 from helpers.auditing.tables import fold
-from helpers.metrics.intervals import LEAST_GROUPS
+from helpers.metrics.sample_size import LEAST_GROUPS
 
 _MOST_SEGMENTED = 20  # columns
 LEAST_DAYS = 20  # to resample days that the user has not asked for
