@@ -43,12 +43,9 @@ def against_shap() -> None:
     """All rows by `explain`; shap's time is extrapolated from the first rows."""
 
     def row(name: str, model: Any, X: pd.DataFrame, pairs: bool = False) -> list[object]:
-        if model is forest() and X is rentals().X_test and not pairs:
-            theirs, expected = shap_on_test_rows()
-        else:
-            explainer = shap.TreeExplainer(model)
-            method = explainer.shap_interaction_values if pairs else explainer.shap_values
-            theirs, expected = timed(method, X[: 10 if pairs else 50])
+        explainer = shap.TreeExplainer(model)
+        method = explainer.shap_interaction_values if pairs else explainer.shap_values
+        theirs, expected = timed(method, X[: 10 if pairs else 50])
         ours, explanation = timed(explain_interactions if pairs else explain, model, X, repeats=3)
         theirs *= len(X) / len(expected)
         gap = np.abs(explanation.values[: len(expected)] - expected).max()
@@ -64,7 +61,6 @@ def against_shap() -> None:
     def rows() -> Rows:
         data = rentals()
         rng = np.random.default_rng(0)
-        yield row("Test rows", forest(), data.X_test)
         yield row("Training rows", forest(), data.X_train)
         yield row("Test rows, interactions", forest(), data.X_test, pairs=True)
         extras = {"duplicated": lambda X: X["bedrooms"], "random": lambda X: rng.random(len(X))}

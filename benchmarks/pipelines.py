@@ -1,10 +1,8 @@
-"""The audit of a pipeline, by this checkout and by the first release. Needs git's history."""
+"""The time that the audit of a fitted pipeline takes."""
 
-import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +12,7 @@ import pandas as pd
 from benchmarks.invented import as_model
 from benchmarks.timing import print_table, timed
 
-_RELEASE = "ba003ea"
-_ROOT = Path(__file__).resolve().parents[1]
+_N_PROCESSES = 3
 
 
 def fitted(kind: str) -> dict[str, Any]:
@@ -36,28 +33,13 @@ def fitted(kind: str) -> dict[str, Any]:
 
 def pipelines() -> None:
     """From the call to the saved page: the first audit of a process, then the next."""
-
-    def seconds(package: Path | str, kind: str, n_runs: int) -> np.ndarray:
-        env = os.environ | {"PYTHONPATH": os.pathsep.join([str(package), str(_ROOT)])}
+    rows = []
+    for kind in ("Logistic regression", "LightGBM"):
         command = [sys.executable, "-m", __name__, kind]
-        runs = (subprocess.check_output(command, cwd=package, env=env) for _ in range(n_runs))
-        return np.median([list(map(float, run.split())) for run in runs], axis=0)
-
-    def rows(release: str) -> Iterator[list[str]]:
-        for kind in ("Logistic regression", "LightGBM"):
-            times = zip(
-                seconds(_ROOT, kind, n_runs=3), seconds(release, kind, n_runs=1), strict=True
-            )
-            for which, (ours, theirs) in zip(("First", "Next"), times, strict=True):
-                yield [kind, which, f"{ours:.1f} s", f"{theirs:.1f} s", f"{theirs / ours:.1f}"]
-
-    with tempfile.TemporaryDirectory() as release:
-        files = subprocess.check_output(
-            ["git", "archive", _RELEASE, "helpers", "notebooks"], cwd=_ROOT
-        )
-        subprocess.run(["tar", "-x"], input=files, cwd=release, check=True)
-        header = ["Pipeline", "Audit", "Time", "The first release", "Times faster"]
-        print_table("The audit of a pipeline", header, rows(release))
+        runs = [subprocess.check_output(command).split() for _ in range(_N_PROCESSES)]
+        first, later = np.median(np.array(runs, dtype=float), axis=0)
+        rows.append([kind, f"{first:.1f} s", f"{later:.1f} s"])
+    print_table("The audit of a pipeline", ["Pipeline", "First audit", "Next audit"], rows)
 
 
 if __name__ == "__main__":

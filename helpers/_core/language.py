@@ -177,6 +177,11 @@ def wrong_type(message: str, /, **values: Any) -> TypeError:
     return about_input(TypeError(_(message, **values)))
 
 
+def translatable(text: str) -> str:
+    """Mark a text for the catalogues, and leave it in English until `translated` is called."""
+    return text
+
+
 def translated(text: str) -> str:
     """A text that is kept as data, such as a lesson's title, in the reader's language."""
     return _translations.gettext(text) if text else text

@@ -62,7 +62,7 @@ def lesson_folder(chosen: Path | None) -> Path:
 
 def _self_tests() -> dict[str, Path]:
     """The original of each form of the self-test, in the reader's language."""
-    return {form: edition_folder() / path.name for form, path in SELF_TESTS.items()}
+    return {form: self_test_path(form) for form in SELF_TESTS}
 
 
 def course_files() -> list[Path]:

@@ -14,7 +14,8 @@ from helpers._core import language
 from helpers._core.checks import listing
 from tools.paths import ROOT
 
-MAKERS = {"_": None, "template": None, "refusal": None, "wrong_type": None, "ngettext": (1, 2)}
+MAKERS = dict.fromkeys(["_", "template", "translatable", "refusal", "wrong_type"])
+MAKERS["ngettext"] = (1, 2)
 
 
 class Bracketed(gettext.NullTranslations):

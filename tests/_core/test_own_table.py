@@ -19,6 +19,7 @@ from xgboost import XGBClassifier
 from helpers import audit, explain, permutation_importances, reasons, segment_table
 from helpers._core.adapter import ColumnOrderWarning, containers
 from helpers.auditing.inputs import make_case
+from helpers.auditing.options import AuditOptions
 
 pl = pytest.importorskip("polars")
 lightgbm = pytest.importorskip("lightgbm")
@@ -84,7 +85,7 @@ def test_every_way_in_hands_over_the_users_own_table(container):
     assert drops["level"] > 0.1
     assert drops["fee"] > 0.02
 
-    case = make_case(table[:160], "y", model=model, train=table[160:], against=model)
+    case = make_case(table[:160], "y", AuditOptions(model=model, train=table[160:], against=model))
     assert case.scores[:, 1].tolist() == np.delete(scores[:160], 5).tolist()
     assert case.context.rival.score.tolist() == case.scores[:, 1].tolist()
     report = audit(table[:160], "y", model=model, train=table[160:])
@@ -112,7 +113,10 @@ def test_a_pipeline_that_uses_the_order_of_an_enum():
 def test_long_identifiers_with_a_blank_stay_apart(convert):
     ids = [None, *range(10**18, 10**18 + 100)]
     table = pl.DataFrame({"id": ids, "y": [0, 1] * 50 + [0], "p": np.linspace(0, 1, 101)})
-    assert make_case(convert(table), "y", "p", group="id").context.groups.nunique() == 100
+    assert (
+        make_case(convert(table), "y", AuditOptions(score="p", group="id")).context.groups.nunique()
+        == 100
+    )
 
 
 def test_a_long_identifier_keeps_its_digits_as_a_reason():

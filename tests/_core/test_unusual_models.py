@@ -24,6 +24,7 @@ from helpers._core.adapter import Adapter, BoundModel
 from helpers.auditing.evidence import gather
 from helpers.auditing.evidence.reliance import share_out, shuffle
 from helpers.auditing.inputs import make_case
+from helpers.auditing.options import AuditOptions
 
 catboost = pytest.importorskip("catboost")
 lightgbm = pytest.importorskip("lightgbm")
@@ -39,7 +40,7 @@ Y, Y3 = (RISK > 0).astype(int), np.digitize(RISK, [-1.5, 1.5])
 
 def leaders(case):
     """The column that the audit puts first, by shuffling and by SHAP."""
-    evidence = gather(case, None)
+    evidence = gather(case)
     drops = shuffle(case, evidence.features.associations).drops
     return {drops.mean().idxmax(), share_out(case, evidence.scores).values.abs().mean().idxmax()}
 
@@ -61,7 +62,7 @@ def test_margins_are_never_clipped(library, scaled):
     for positive in (0, 1):
         found = audit(X.assign(y=Y), "y", model=model, positive=positive, explain=False).metrics
         assert found.loc["roc_auc", "value"] == pytest.approx(roc_auc_score(Y, margins))
-    assert leaders(make_case(X.assign(y=Y), "y", model=model)) == {"monthly fee"}
+    assert leaders(make_case(X.assign(y=Y), "y", AuditOptions(model=model))) == {"monthly fee"}
 
     for background in (None, X[:9]):
         found = explain(model, X[:5], target=1, background=background)
@@ -109,7 +110,7 @@ def test_several_labels_at_once_are_refused(model, second):
 def test_two_classes_with_an_objective_for_many_are_one_target():
     model = xgboost.XGBClassifier(n_estimators=3, objective="multi:softprob", num_class=2).fit(X, Y)
     assert explain(model, X[:3]).shape == (3, 3, 2)
-    assert leaders(make_case(X.assign(y=Y), "y", model=model)) == {"monthly fee"}
+    assert leaders(make_case(X.assign(y=Y), "y", AuditOptions(model=model))) == {"monthly fee"}
 
 
 @pytest.mark.parametrize(
@@ -164,7 +165,9 @@ def trained(library, y, objective):
 def test_a_bare_booster_is_a_classifier(library, y, objective):
     booster, scores = trained(library, y, objective)
     reversed_columns = X[X.columns[::-1]]
-    case = make_case(reversed_columns.assign(y=y), "y", model=booster, positive=y.max())
+    case = make_case(
+        reversed_columns.assign(y=y), "y", AuditOptions(model=booster, positive=y.max())
+    )
     np.testing.assert_allclose(case.scores[:, -1], scores.reshape(400, -1)[:, -1], atol=1e-6)
     assert leaders(case) == {"monthly fee"}
     assert explain(booster, reversed_columns[:2]).feature_names == list(X)
@@ -179,7 +182,7 @@ def test_a_bare_booster_that_stopped_early_scores_as_it_predicts():
     rows, held_out = xgboost.DMatrix(X[:200], Y[:200]), xgboost.DMatrix(X[200:], Y[200:])
     options = {"evals": [(held_out, "valid")], "early_stopping_rounds": 3, "verbose_eval": False}
     booster = xgboost.train({"objective": "binary:logistic"}, rows, 99, **options)
-    case = make_case(X[200:].assign(y=Y), "y", model=booster)
+    case = make_case(X[200:].assign(y=Y), "y", AuditOptions(model=booster))
     np.testing.assert_allclose(case.scores[:, 1], booster.predict(held_out))
     assert booster.best_iteration + 1 < booster.num_boosted_rounds()
 
@@ -221,7 +224,7 @@ def test_names_of_two_levels(model):
     assert list(grouped) == ["bill", ("use", "calls")]
     table = rows.copy()
     table["y", ""] = Y
-    case = make_case(table, "y", model=model, train=table)
+    case = make_case(table, "y", AuditOptions(model=model, train=table))
     np.testing.assert_allclose(case.scores, model.predict_proba(rows))
     assert leaders(case) == {"bill fee"}
 
@@ -245,7 +248,7 @@ def test_a_pipeline_that_takes_one_column_of_text(steps):
         found = explain(model, rows[:1], background=rows)
         np.testing.assert_allclose(found.values[0, 0], scores[0] - scores.mean(axis=0))
         assert permutation_importances(model, rows, Y).mean().item() > 0.2
-    case = make_case(TEXTS.to_frame().assign(y=Y), "y", model=model)
+    case = make_case(TEXTS.to_frame().assign(y=Y), "y", AuditOptions(model=model))
     np.testing.assert_allclose(case.scores, scores)
     assert leaders(case) == {"review"}
 
@@ -255,10 +258,10 @@ def test_the_column_of_text_is_found_only_if_no_other_can_be_meant(tmp_path):
     table = TEXTS.to_frame().assign(id=range(400), shop=["a", "b"] * 200, y=Y)
     table.to_csv(tmp_path / "t.csv", index=False)
     for data in (table, tmp_path / "t.csv"):
-        case = make_case(data, "y", model=model, by="shop")
+        case = make_case(data, "y", AuditOptions(model=model, by="shop"))
         np.testing.assert_allclose(case.scores, model.predict_proba(TEXTS))
         with pytest.raises(ValueError, match="one column of text"):
-            make_case(data, "y", model=model)
+            make_case(data, "y", AuditOptions(model=model))
     with pytest.raises(ValueError, match="that one column alone"):
         explain(model, table[["review", "shop"]][:2], background=table[["review", "shop"]][:2])
 
@@ -285,15 +288,15 @@ class OnlyScores:
 
 
 def test_a_model_without_predict_has_scores_and_no_decisions():
-    case = make_case(X.assign(y=np.take(["no", "yes"], Y)), "y", model=OnlyScores())
+    case = make_case(X.assign(y=np.take(["no", "yes"], Y)), "y", AuditOptions(model=OnlyScores()))
     assert case.model.decisions(case.model.table) is None
     assert leaders(case) == {"monthly fee"}
 
 
 @pytest.mark.parametrize("n_examples", [0, 1, 3, 7, 500])
 def test_examples_are_the_landmarks_then_spread_over_the_ranks(n_examples):
-    case = make_case(X.assign(y=Y), "y", model=LogisticRegression().fit(X, Y))
-    scores = gather(case, None).scores
+    case = make_case(X.assign(y=Y), "y", AuditOptions(model=LogisticRegression().fit(X, Y)))
+    scores = gather(case).scores
     rows = [example.row for example in share_out(case, scores, n_examples).examples]
     assert len(set(rows)) == len(rows) == min(n_examples, 400)
     landmarks = [scores.score.argmax(), abs(scores.score - 0.5).argmin(), scores.score.argmin()]

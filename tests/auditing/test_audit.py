@@ -20,6 +20,7 @@ from xgboost import XGBClassifier
 from helpers import audit, cli, fit_forest, simulate_rentals
 from helpers.auditing.evidence import gather, prepare_exhibits
 from helpers.auditing.inputs import make_case, reference
+from helpers.auditing.options import AuditOptions
 from helpers.auditing.report import evaluation, explanation
 
 
@@ -87,15 +88,17 @@ def test_a_fitted_model_with_three_classes_and_shuffled_columns(tmp_path):
 def test_related_columns_are_shuffled_together_in_any_model(customers):
     table = customers(600)[["age", "spend", "y"]].dropna().assign(twice=lambda t: 2 * t["age"])
     model = LogisticRegression().fit(table.drop(columns="y").to_numpy(), table["y"])
-    case = make_case(table, "y", model=model)
-    exhibits = prepare_exhibits(case, gather(case, None), print)
+    case = make_case(table, "y", AuditOptions(model=model))
+    exhibits = prepare_exhibits(case, gather(case))
     assert exhibits.shuffles.drops.mean().idxmax() == "age + twice"
     assert exhibits.contributions.values.shape == (len(table), 3)
 
 
 def test_score_columns_are_matched_to_classes_by_name():
     scores = pd.DataFrame(0.1 + 0.7 * np.eye(3), columns=["p_low", "p_medium", "P(High)"])
-    built = make_case(scores.assign(y=["low", "medium", "high"]), "y", list(scores))
+    built = make_case(
+        scores.assign(y=["low", "medium", "high"]), "y", AuditOptions(score=list(scores))
+    )
     assert -np.log(built.scores[range(3), built.y]).mean() == pytest.approx(0.223, abs=1e-3)
 
 
@@ -109,7 +112,7 @@ def test_one_score_among_three_classes_and_scores_that_are_no_probabilities(cust
 
 def test_rounding_many_scores_keeps_the_metrics(customers):
     table = customers(30_000)
-    evidence = gather(make_case(table, "y", "p"), 0.3)
+    evidence = gather(make_case(table, "y", AuditOptions(score="p", threshold=0.3)))
     values = evidence.scores.intervals["value"]
     assert values["accuracy"] == ((table["p"] >= 0.3) == table["y"]).mean()
     expected = [
@@ -123,7 +126,7 @@ def test_sampling_and_column_selection_are_stated(customers, monkeypatch):
     monkeypatch.setattr(reference, "MOST_TRAINING_ROWS", 500)
     monkeypatch.setattr(reference, "MOST_COLUMNS", 2)
     table = customers(2000).drop(columns="p").assign(day=pd.date_range("2024", periods=2000))
-    built = make_case(table, "y")
+    built = make_case(table, "y", AuditOptions())
     assert list(built.model.table) == ["age", "spend"]
     assert built.train[1].mean() == pytest.approx(table["y"].mean(), abs=0.01)
     assert "a sample of 501" in " ".join(built.notes)
@@ -194,7 +197,7 @@ def test_xgboost_is_audited_on_labels_and_categories_as_a_file_holds_them(custom
     model = XGBClassifier(n_estimators=5, enable_categorical=True).fit(X, table["y"] == 1)
     held_out = table[table["plan"] != "a"]
     spelled = held_out.assign(y=held_out["y"].map(dict(enumerate(spelling))))
-    built = make_case(spelled, "y", model=model, positive=spelling[1])
+    built = make_case(spelled, "y", AuditOptions(model=model, positive=spelling[1]))
     assert (built.y.tolist(), built.positive) == (held_out["y"].tolist(), 1)
     np.testing.assert_allclose(built.scores, model.predict_proba(X.loc[held_out.index]))
     assert bool(built.cautions) == isinstance(spelling[0], str)
@@ -204,13 +207,13 @@ def test_a_model_fitted_on_an_array_gets_the_training_rows_column_order(customer
     table = customers(200)[["age", "p", "y"]]
     X = table[["age", "p"]].to_numpy()
     model = LogisticRegression().fit(X, table["y"])
-    built = make_case(table[["y", "p", "age"]], "y", model=model, train=table)
+    built = make_case(table[["y", "p", "age"]], "y", AuditOptions(model=model, train=table))
     np.testing.assert_allclose(built.scores, model.predict_proba(X))
     assert "its order: 'age', 'p'" in built.cautions[0]
     with pytest.raises(ValueError, match="2 columns without names, and there are 3"):
-        make_case(table.assign(row=1), "y", model=model)
+        make_case(table.assign(row=1), "y", AuditOptions(model=model))
     with pytest.raises(ValueError, match="training rows need their true labels"):
-        make_case(table, "y", model=model, train=table[["age", "p"]])
+        make_case(table, "y", AuditOptions(model=model, train=table[["age", "p"]]))
 
 
 @pytest.mark.parametrize(("positive", "expected"), [(1, 0.2), (0, 0.8)])
@@ -218,34 +221,36 @@ def test_a_model_with_a_threshold_of_its_own_is_judged_at_it(customers, positive
     table = customers(200)
     model = FixedThresholdClassifier(LogisticRegression(), threshold=0.2)
     model.fit(table[["age"]], table["y"])
-    built = make_case(table, "y", model=model, positive=positive)
-    scores = gather(built, None).scores
-    assert (scores.threshold, gather(built, 0.6).scores.threshold) == (expected, 0.6)
+    built = make_case(table, "y", AuditOptions(model=model, positive=positive))
+    scores = gather(built).scores
+    assert scores.threshold == expected
+    chosen = AuditOptions(model=model, positive=positive, threshold=0.6)
+    assert gather(make_case(table, "y", chosen)).scores.threshold == 0.6
     assert (scores.matrix == confusion_matrix(table["y"], model.predict(table[["age"]]))).all()
 
 
 def test_free_text_is_no_identifier(customers):
     table = customers(200)[["age", "y"]].assign(note=[f"call me on day {i}" for i in range(200)])
-    built = make_case(table, "y")
+    built = make_case(table, "y", AuditOptions())
     assert (built.identifiers, list(built.model.table)) == ([], ["age"])
     assert "leaves out 'note'" in built.cautions[0]
     words = make_column_transformer((TfidfVectorizer(), "note"))
     model = make_pipeline(words, LogisticRegression()).fit(table[["note"]], table["y"])
-    assert make_case(table, "y", model=model).identifiers == []
+    assert make_case(table, "y", AuditOptions(model=model)).identifiers == []
     model = make_pipeline(TfidfVectorizer(), LogisticRegression()).fit(table["note"], table["y"])
-    scores = make_case(table[["note", "y"]], "y", model=model).scores
+    scores = make_case(table[["note", "y"]], "y", AuditOptions(model=model)).scores
     np.testing.assert_allclose(scores, model.predict_proba(table["note"]))
 
 
 def test_numbers_and_dates_held_as_objects_keep_their_meaning(customers):
     table = customers(200)[["age", "plan", "y"]]
     days = pd.Timestamp("2020-01-01") + pd.to_timedelta(table["age"] * 500, "D")
-    built = make_case(table.assign(day=days.dt.date).astype(object), "y")
+    built = make_case(table.assign(day=days.dt.date).astype(object), "y", AuditOptions())
     read = ["Read as numbers: 'age'.", "Read as dates: 'day'.", "Read as categories: 'plan'."]
     assert built.notes[:3] == read
-    evidence = gather(built, None)
+    evidence = gather(built)
     blocks = explanation.shap(
-        evidence.scores, prepare_exhibits(built, evidence, print).contributions
+        evidence.scores, prepare_exhibits(built, evidence).contributions
     )
     [table] = [block for block in blocks if getattr(block, "heads", [""])[0] == "day"]
     assert "2020" in [row[0] for row in table.rows]
@@ -261,7 +266,9 @@ def test_guesses_and_checks_not_made_are_told_with_the_findings(customers):
 
 def test_three_classes_say_which_rule_each_section_follows():
     scores = pd.DataFrame(0.1 + 0.7 * np.eye(3), columns=["p0", "p1", "p2"])
-    evidence = gather(make_case(scores.assign(y=[0, 1, 2]), "y", list(scores)), 0.3)
+    evidence = gather(
+        make_case(scores.assign(y=[0, 1, 2]), "y", AuditOptions(score=list(scores), threshold=0.3))
+    )
     assert (evidence.scores.matrix == np.eye(3)).all()
     assert "rarest" in evidence.cautions[0]
     assert "take the predicted class instead" in evaluation.intervals(evidence.scores)[-1]

@@ -22,6 +22,7 @@ from xgboost import XGBClassifier
 from helpers import audit
 from helpers.auditing.evidence import gather, prepare_exhibits
 from helpers.auditing.inputs import make_case
+from helpers.auditing.options import AuditOptions
 
 
 @pytest.fixture
@@ -30,7 +31,7 @@ def table(customers):
 
 
 def exhibits_of(case):
-    return prepare_exhibits(case, gather(case, None), lambda _step: None)
+    return prepare_exhibits(case, gather(case))
 
 
 @pytest.mark.parametrize(
@@ -50,7 +51,9 @@ def test_a_threshold_inside_a_wrapper_gives_the_matrix_of_predict(table, model):
     X, y = table.drop(columns="y"), table["y"]
     expected = confusion_matrix(y, model.fit(X, y).predict(X))
     assert (expected != confusion_matrix(y, model.predict_proba(X)[:, 1] >= 0.5)).any()
-    assert (gather(make_case(table, "y", model=model), None).scores.matrix == expected).all()
+    assert (
+        gather(make_case(table, "y", AuditOptions(model=model))).scores.matrix == expected
+    ).all()
 
 
 def with_smote():
@@ -78,7 +81,7 @@ def test_other_libraries_are_audited_under_the_users_names(table, make_model, as
         pytest.importorskip("lightgbm", "4.7")  # earlier ones refuse a polars name with a space
     X = table.drop(columns="y")
     model.fit(X, table["y"])
-    case = make_case(as_table(table[["y", "spend", "monthly fee"]]), "y", model=model)
+    case = make_case(as_table(table[["y", "spend", "monthly fee"]]), "y", AuditOptions(model=model))
     np.testing.assert_allclose(case.scores, model.predict_proba(X), atol=1e-6)
     exhibits = exhibits_of(case)
     assert exhibits.shuffles.drops.mean().idxmax() == "monthly fee"
@@ -89,7 +92,7 @@ def test_a_column_of_lists_that_the_pipeline_drops(table):
     table = table.assign(tags=[["a", "b"][: i % 3] for i in range(len(table))])
     numbers = make_column_transformer((StandardScaler(), ["monthly fee", "spend"]))
     model = make_pipeline(numbers, LogisticRegression()).fit(table.drop(columns="y"), table["y"])
-    case = make_case(table[400:], "y", model=model, train=table[:400])
+    case = make_case(table[400:], "y", AuditOptions(model=model, train=table[:400]))
     assert (exhibits_of(case).contributions.values["tags"] == 0).all()
     assert "A step failed" not in repr(audit(table[400:], "y", model=model, train=table[:400]))
 
@@ -105,7 +108,7 @@ def test_deep_trees_keep_their_section(customers):
     prepare = make_column_transformer((OneHotEncoder(), ["town"]), remainder="passthrough")
     model = make_pipeline(prepare, RandomForestClassifier(20, random_state=0))
     model.fit(table[:3000].drop(columns="y"), table["y"][:3000])
-    found = exhibits_of(make_case(table[3000:], "y", model=model)).contributions
+    found = exhibits_of(make_case(table[3000:], "y", AuditOptions(model=model))).contributions
     base = model.predict_proba(found.rows)[:, 1] - found.values.sum(axis=1)
     np.testing.assert_allclose(base, table["y"][:3000].mean(), atol=0.02)
     assert np.ptp(base) < 1e-6
@@ -127,18 +130,20 @@ def test_a_file_gives_the_scores_of_the_table_that_the_model_was_fitted_on(
     encode = OneHotEncoder(handle_unknown="ignore")
     prepare = make_column_transformer((encode, ["plan"]), remainder="passthrough")
     model = make_pipeline(prepare, LogisticRegression()).fit(read[["age", "plan"]], read["y"])
-    case = make_case(tmp_path / "t.csv", "y", model=model)
+    case = make_case(tmp_path / "t.csv", "y", AuditOptions(model=model))
     np.testing.assert_allclose(case.scores, model.predict_proba(read[["age", "plan"]]))
 
 
 def test_an_odd_cell_in_a_column_that_is_not_needed_has_no_effect(customers, tmp_path):
     table = customers(200).assign(ticket=[*range(199), "A/5 21"], day="01/02/2024")
     table.to_csv(tmp_path / "t.csv", index=False)
-    assert len(make_case(tmp_path / "t.csv", "y", "p").y) == 200
-    case = make_case(tmp_path / "t.csv", "y", drop=["ticket", "day", "p"])
+    assert len(make_case(tmp_path / "t.csv", "y", AuditOptions(score="p")).y) == 200
+    case = make_case(tmp_path / "t.csv", "y", AuditOptions(drop=["ticket", "day", "p"]))
     assert list(case.model.table) == ["age", "spend", "plan"]
     model = LogisticRegression().fit(table[["age"]], table["y"])
-    assert list(make_case(tmp_path / "t.csv", "y", model=model).model.table) == ["age"]
+    assert list(make_case(tmp_path / "t.csv", "y", AuditOptions(model=model)).model.table) == [
+        "age"
+    ]
 
 
 def test_the_report_says_which_labels_were_merged(tmp_path):

@@ -14,24 +14,25 @@ from helpers import load_churn, load_loans
 from helpers.auditing.evidence import gather
 from helpers.auditing.findings import run_checks
 from helpers.auditing.inputs import make_case
+from helpers.auditing.options import AuditOptions
 
 
 def found(built):
-    return {f.code: f.text for f in run_checks(gather(built, None)) if f.status == "found"}
+    return {f.code: f.text for f in run_checks(gather(built)) if f.status == "found"}
 
 
 def in_scores(table):
-    return found(make_case(table, "y", "p"))
+    return found(make_case(table, "y", AuditOptions(score="p")))
 
 
 def in_table(table):
-    return found(make_case(table, "y", drop="p"))
+    return found(make_case(table, "y", AuditOptions(drop="p")))
 
 
 def in_model(classifier, train, test):
     prepare = make_column_transformer((OneHotEncoder(), ["plan"]), remainder=SimpleImputer())
     model = make_pipeline(prepare, classifier).fit(train.drop(columns=["y", "p"]), train["y"])
-    return found(make_case(test, "y", model=model, train=train))
+    return found(make_case(test, "y", AuditOptions(model=model, train=train)))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -124,7 +125,7 @@ def test_duplicates_across_the_users_split(customers):
 
 def test_the_reference_split_keeps_duplicates_on_one_side(customers):
     table = pd.concat([customers(1500).drop(columns="p")] * 2)
-    built = make_case(table, "y")
+    built = make_case(table, "y", AuditOptions())
     assert "duplicates" in found(built)
     assert not built.model.table["age"].isin(built.train[0]["age"]).any()
 
@@ -161,7 +162,7 @@ def test_predicted_labels_given_as_scores_are_not_sent_for_recalibration(custome
 
 def test_a_handful_of_positives_neither_clears_nor_convicts(customers):
     table = customers(400).drop(columns="p").assign(y=lambda t: t.index < 8)
-    checks = {f.code: f for f in run_checks(gather(make_case(table, "y"), None))}
+    checks = {f.code: f for f in run_checks(gather(make_case(table, "y", AuditOptions())))}
     for code in ("inverted", "too_good", "overfitting", "miscalibrated"):
         assert checks[code].status == "unchecked"
     assert "rank" not in checks["majority"].text

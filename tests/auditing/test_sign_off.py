@@ -19,6 +19,7 @@ from helpers import audit, cli, load_flights
 from helpers.auditing.evidence import gather
 from helpers.auditing.findings import run_checks
 from helpers.auditing.inputs import make_case
+from helpers.auditing.options import AuditOptions
 
 COSTS = {"fp": 1, "fn": 4}
 
@@ -198,8 +199,8 @@ def test_a_bad_option_is_named_and_nothing_is_written(
 
 def test_time_and_groups_rule_the_reference_models_split(flights):
     table = pd.concat(flights[:2], join="inner").sample(frac=1, random_state=0)
-    at_random = make_case(table.drop(columns="date"), "late")
-    in_time = make_case(table, "late", time="date")
+    at_random = make_case(table.drop(columns="date"), "late", AuditOptions())
+    in_time = make_case(table, "late", AuditOptions(time="date"))
     assert in_time.cautions == []
     held_out = table["date"].iloc[in_time.rows]
     assert held_out.min() > table["date"].drop(held_out.index).max()
@@ -207,7 +208,7 @@ def test_time_and_groups_rule_the_reference_models_split(flights):
     assert "date" not in in_time.model.table
     aucs = [roc_auc_score(case.y, case.scores[:, 1]) for case in (at_random, in_time)]
     assert aucs[1] < aucs[0] - 0.02
-    held_out = table["date"].iloc[make_case(table, "late", group="date").rows]
+    held_out = table["date"].iloc[make_case(table, "late", AuditOptions(group="date")).rows]
     assert not table["date"].drop(held_out.index).isin(held_out).any()
 
 
@@ -219,8 +220,12 @@ def test_dates_beside_scores_are_noticed_in_any_form(customers, tmp_path, form):
         writers[form[2:]](data := tmp_path / form, index=False)
     elif form == "text":
         data = data.astype({"seen": str})
-    assert [drift.column for drift in make_case(data, "y", "p").drifts] == ["seen"]
-    assert make_case(data, "y", "p", time="seen").context.time.iloc[31] == pd.Timestamp("2024-02")
+    assert [drift.column for drift in make_case(data, "y", AuditOptions(score="p")).drifts] == [
+        "seen"
+    ]
+    assert make_case(data, "y", AuditOptions(score="p", time="seen")).context.time.iloc[
+        31
+    ] == pd.Timestamp("2024-02")
 
 
 @pytest.mark.parametrize("more", [[], ["--score", "p"]])
@@ -246,7 +251,9 @@ def test_either_apostrophe_names_a_column_or_a_class(customers, tmp_path, typed,
     table["y"] = np.where(table["y"] == 1, f"s{saved}en va", "reste")
     names = {"y": f"l{saved}issue", "p": f"score d{saved}hier"}
     table.rename(columns=names).to_csv(path := tmp_path / "t.csv", index=False)
-    case = make_case(path, f"l{typed}issue", f"score d{typed}hier", positive=f"s{typed}en va")
+    case = make_case(
+        path, f"l{typed}issue", AuditOptions(score=f"score d{typed}hier", positive=f"s{typed}en va")
+    )
     assert case.classes[case.positive] == f"s{saved}en va"
 
 
@@ -256,11 +263,11 @@ def test_rows_stay_paired_when_some_are_left_out(customers):
     for k, name in enumerate(["y", "day", "old"]):
         table[name] = table[name].mask(np.arange(400) % 20 == k)
     model = LogisticRegression().fit(table[["age"]], table["p"] > 0.5)
-    case = make_case(table, "y", "p", against="old", time="day", by="p")
+    case = make_case(table, "y", AuditOptions(score="p", against="old", time="day", by="p"))
     assert len(case.y) == 340
     assert (case.context.rival.score == case.scores[:, 1] ** 2).all()
     assert (case.context.by["p"] == case.scores[:, 1]).all()
-    case = make_case(table, "y", drop="p", against=model, by="age", group="day")
+    case = make_case(table, "y", AuditOptions(drop="p", against=model, by="age", group="day"))
     ages = case.context.by["age"].to_frame()
     assert (case.context.rival.score == model.predict_proba(ages)[:, 1]).all()
     assert (case.model.table["age"].to_numpy() == ages["age"]).all()
@@ -272,7 +279,9 @@ def test_a_split_that_ignores_time_or_groups_is_told_and_each_model_keeps_its_th
     rival = FixedThresholdClassifier(LogisticRegression(), threshold=0.7)
     rival.fit(table[["age"]], table["y"])
     options = {"model": model, "train": table[200:], "against": rival}
-    evidence = gather(make_case(table[:200], "y", time="day", group="day", **options), None, COSTS)
+    evidence = gather(
+        make_case(table[:200], "y", AuditOptions(time="day", group="day", **options, costs=COSTS))
+    )
     assert "98% of the held-out rows are earlier" in evidence.cautions[0]
     assert "100% of the held-out rows have a 'day'" in evidence.cautions[1]
     assert (evidence.scores.threshold, evidence.comparison.threshold) == (0.2, 0.7)
@@ -280,8 +289,8 @@ def test_a_split_that_ignores_time_or_groups_is_told_and_each_model_keeps_its_th
 
 def test_many_segments_raise_no_false_alarm_and_a_bad_month_is_found():
     def statuses(table):
-        case = make_case(table, "y", "p", by=["shop", "x0", "town"], time="day")
-        return {check.code: check for check in run_checks(gather(case, None))}
+        case = make_case(table, "y", AuditOptions(score="p", by=["shop", "x0", "town"], time="day"))
+        return {check.code: check for check in run_checks(gather(case))}
 
     rng = np.random.default_rng(0)
     table = days(invent(12_000, 0.3, rng), rng).assign(shop=lambda t: t.index.astype(str).str[-2:])

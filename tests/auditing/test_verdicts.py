@@ -16,10 +16,16 @@ from helpers import audit
 from helpers.auditing.evidence import gather
 from helpers.auditing.findings import run_checks
 from helpers.auditing.inputs import make_case
+from helpers.auditing.options import AuditOptions
 
 
 def checks(table, threshold=None, **options):
-    return {f.code: f for f in run_checks(gather(make_case(table, "y", **options), threshold))}
+    return {
+        f.code: f
+        for f in run_checks(
+            gather(make_case(table, "y", AuditOptions(**options, threshold=threshold)))
+        )
+    }
 
 
 def found(table, **options):
@@ -121,14 +127,14 @@ def test_a_threshold_chosen_for_cost_is_not_blamed_for_accuracy():
 
 def test_ties_give_the_nearest_threshold_and_the_real_count():
     table = pd.DataFrame({"p": [3] * 20 + [2] * 680 + [1] * 300, "y": [1] * 50 + [0] * 950})
-    evidence = gather(make_case(table, "y", "p"), None)
+    evidence = gather(make_case(table, "y", AuditOptions(score="p")))
     assert evidence.scores.threshold == 3
     assert "It flags 20 rows" in evidence.cautions[0]
 
 
 def test_narrow_floats_reach_their_threshold(page_of):
     table = pd.DataFrame({"y": [0, 0, 1, 1], "p": np.float32([0.1, 0.2, 0.7, 0.7])})
-    scores = gather(make_case(table, "y", "p"), 0.7).scores
+    scores = gather(make_case(table, "y", AuditOptions(score="p", threshold=0.7))).scores
     assert scores.matrix.tolist() == [[2, 0], [0, 2]]
     assert scores.intervals.loc["recall", "value"] == 1
     page = page_of(audit(table, "y", score="p", threshold=0.7))

@@ -62,7 +62,7 @@ def fitted_cases(draw):
         "few values": lambda: rng.integers(0, 3, n + 6) * 2.0,
         "constant": lambda: np.ones(n + 6),
         "float32 neighbours": lambda: 40.75 + rng.integers(0, 9, n + 6) * 2e-6,
-        "huge": lambda: rng.normal(size=n + 6).astype(int)e30,
+        "huge": lambda: rng.normal(size=n + 6) * 1e30,
     }
     table = np.column_stack([makers[draw(st.sampled_from(list(makers)))]() for _ in range(d)])
     holes = draw(st.sampled_from([slice(0), slice(None), slice(n, None), slice(n)]))

@@ -22,7 +22,7 @@ _CATALOGUE_OF_FOLDER = {
 CODE_CATALOGUES = ("messages", "audit", "site", "kit")
 
 # The functions whose first argument is a sentence, and the one that takes a singular and a plural.
-_TAKE_A_SENTENCE = ("_", "template", "refusal", "wrong_type")
+_TAKE_A_SENTENCE = ("_", "template", "translatable", "refusal", "wrong_type")
 _TAKES_A_PLURAL = "ngettext"
 
 Sentence = str | tuple[str, ...]  # a text, or its singular and its plural

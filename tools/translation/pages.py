@@ -26,6 +26,7 @@ from tools.lessons import generated
 from tools.lessons.markdown import blocks
 from tools.lessons.tables import README_TABLES
 from tools.paths import ROOT
+from tools.translation.audit_tables import AUDIT_TABLES
 
 # The pages whose translations are stored in the repository, by the name of their catalogue.
 PAGES = {
@@ -42,7 +43,7 @@ PAGES = {
 # Those that are translated only when the website is built.
 SITE_PAGES = {"home": ROOT / "docs/site/index.md", "install": ROOT / "docs/site/install.md"}
 
-_GENERATED_SECTIONS = {**README_TABLES, "timetables": lambda: timetables(level=3)}
+_GENERATED_SECTIONS = {**README_TABLES, **AUDIT_TABLES, "timetables": lambda: timetables(level=3)}
 _LOCAL_LINK = re.compile(r"(?<=\]\()(?!https?:)(?P<file>[^)#\s]*)(?:#(?P<anchor>[^)\s]+))?(?=\))")
 _ROWS_OF_A_TABLE = re.compile(r"(?<=-\|\n)(\|.*\n)+")  # all that follow its rule
 

@@ -16,15 +16,18 @@ from helpers.auditing.findings.outcomes import (
     Unchecked,
     clear_for_positive,
     features_of,
-    needs_rows,
+    require_enough_rows,
 )
-from helpers.auditing.inputs.columns import LEAST_ROWS_TO_NAME, LEAST_TWINS, MOST_COLUMNS
+from helpers.auditing.inputs.columns import LEAST_ROWS_TO_NAME, MOST_COLUMNS
+from helpers.auditing.inputs.duplicates import LEAST_DUPLICATES
 
-_MOST_TOLD = 5
-_MOST_OF = 0.75  # of the model's lead over chance, in ROC AUC
+_MOST_LISTED = 5
+_MOST_OF_THE_WORK = 0.75  # one column's share of the model's lead over chance, in ROC AUC
+_MOST_TRAINING_LEAD = 0.05  # of the training ROC AUC, over the top of the held-out interval
+_REDUNDANT_FROM = 0.95  # the association between two columns
 
 
-def _told(leak: Leak, evidence: Evidence) -> str:
+def _described_leak(leak: Leak, evidence: Evidence) -> str:
     facts = {
         "column": leak.column,
         "name": evidence.scores.names[leak.label],
@@ -69,58 +72,68 @@ def suspects(evidence: Evidence) -> list[Leak]:
         leak
         for leak in features.leaks
         if leak.column not in features.unused
-        and (leak.way != "strong" or leak.strength - 0.5 >= _MOST_OF * lead)
+        and (leak.way != "strong" or leak.strength - 0.5 >= _MOST_OF_THE_WORK * lead)
     ]
 
 
 def leak(evidence: Evidence) -> Outcome:
+    """Whether a column that the model uses gives the target away."""
     features = features_of(evidence)
-    plain = [leak for leak in got(features.leaks) if leak.is_plain]
-    leaks = [leak for leak in plain if leak.column not in features.unused]
-    unused = [leak.column for leak in plain if leak.column in features.unused]
-    remark = _(
-        "The model does not use {columns}, which would give the target away. Keep it so.",
-        columns=listing(unused),
-    )
-    if leaks:
-        told = [_told(leak, evidence) for leak in leaks[:_MOST_TOLD]]
-        if more := [leak.column for leak in leaks[_MOST_TOLD:]]:
-            told.append(_("The same goes for {columns}.", columns=listing(more)))
-        told.append(
+    clear_leaks = [leak for leak in got(features.leaks) if leak.is_plain]
+    used = [leak for leak in clear_leaks if leak.column not in features.unused]
+    unused = [leak.column for leak in clear_leaks if leak.column in features.unused]
+    remarks = []
+    if unused:
+        remarks.append(
             _(
-                "Is such a column known at the moment of prediction, or filled in afterwards? If "
-                "afterwards, it flatters any model that uses it: leave it out, and audit again."
+                "The model does not use {columns}, which would give the target away. Keep it so.",
+                columns=listing(unused),
             )
         )
-        return Outcome("found", " ".join([*told, remark] if unused else told))
-    sizes = zip(evidence.scores.names, features.counts, strict=True)
-    small = [name for name, count in sizes if count < LEAST_ROWS]
-    if len(features.counts) - len(small) < 2:
-        raise Unchecked(_("It needs two classes of {count} rows or more.", count=LEAST_ROWS))
-    limits = (
-        [_("These classes have too few rows to be looked at: {classes}.", classes=listing(small))]
-        if small
-        else []
-    )
-    if sentences := [name for name in features.sentences if name not in features.unused]:
-        limits.append(_("The words of {columns} were not read.", columns=listing(sentences)))
-    doubts = suspects(evidence)[:_MOST_TOLD]
-    told = [_told(leak, evidence) for leak in doubts]
+    if used:
+        sentences = [_described_leak(leak, evidence) for leak in used[:_MOST_LISTED]]
+        if others := [leak.column for leak in used[_MOST_LISTED:]]:
+            sentences.append(_("The same goes for {columns}.", columns=listing(others)))
+        advice = _(
+            "Is such a column known at the moment of prediction, or filled in afterwards? If "
+            "afterwards, it flatters any model that uses it: leave it out, and audit again."
+        )
+        return Outcome("found", " ".join([*sentences, advice, *remarks]))
+
+    limits = _limits_of_leak_search(evidence)
+    doubts = suspects(evidence)[:_MOST_LISTED]
+    sentences = [_described_leak(leak, evidence) for leak in doubts]
     if doubts:
-        told.append(
+        sentences.append(
             _(
                 "That is no fault if the value is known at the moment of prediction, which the "
                 "audit cannot tell."
             )
         )
-    if unused:
-        told.append(remark)
+    sentences += remarks
     if limits or any(leak.way == "marks_some" for leak in doubts):
-        return Outcome("partial", " ".join([*told, *limits]))
-    return Outcome("remark", " ".join(told)) if told else CLEAR
+        return Outcome("partial", " ".join([*sentences, *limits]))
+    return Outcome("remark", " ".join(sentences)) if sentences else CLEAR
 
 
-def _described(damage: Damage) -> str:
+def _limits_of_leak_search(evidence: Evidence) -> list[str]:
+    """What the search for leaks could not look at. It gives up the check if that is everything."""
+    features = features_of(evidence)
+    sizes = zip(evidence.scores.names, features.counts, strict=True)
+    small = [name for name, count in sizes if count < LEAST_ROWS]
+    if len(features.counts) - len(small) < 2:
+        raise Unchecked(_("It needs two classes of {count} rows or more.", count=LEAST_ROWS))
+    limits = []
+    if small:
+        limits.append(
+            _("These classes have too few rows to be looked at: {classes}.", classes=listing(small))
+        )
+    if free_text := [name for name in features.sentences if name not in features.unused]:
+        limits.append(_("The words of {columns} were not read.", columns=listing(free_text)))
+    return limits
+
+
+def _described_damage(damage: Damage) -> str:
     facts = {"column": damage.column, "share": percent(damage.share)}
     if damage.share_in_training is not None:
         return _(
@@ -145,29 +158,32 @@ def _described(damage: Damage) -> str:
 
 
 def broken_input(evidence: Evidence) -> Outcome:
+    """Whether a held-out column is blank, unknown or out of range, unlike in training."""
     if evidence.kind == "table":  # both sides of its split come from one table
         raise NotAsked(_("It needs the model and its training rows."))
     if damage := got(features_of(evidence).damage):
-        told = [_described(item) for item in damage[:_MOST_TOLD]]
-        if more := [item.column for item in damage[_MOST_TOLD:]]:
-            told.append(_("The same goes for {columns}.", columns=listing(more)))
+        sentences = [_described_damage(item) for item in damage[:_MOST_LISTED]]
+        if more := [item.column for item in damage[_MOST_LISTED:]]:
+            sentences.append(_("The same goes for {columns}.", columns=listing(more)))
         advice = _("Check how the held-out rows were prepared before you judge the model by them.")
-        return Outcome("found", " ".join([*told, advice]))
+        return Outcome("found", " ".join([*sentences, advice]))
     if not evidence.has_training_rows:
         raise NotGiven(_("It needs the training rows."))
-    needs_rows(evidence)
+    require_enough_rows(evidence)
     return CLEAR
 
 
 def overfitting(evidence: Evidence) -> Outcome:
+    """Whether the model ranks its training rows far better than the held-out rows."""
     features = evidence.features
-    if features is None or (train_auc := got(features.train_auc)) is None:
+    train_auc = None if features is None else got(features.train_auc)
+    if features is None or train_auc is None:
         raise NotGiven(_("It needs the model and its training rows."))
     if not isinstance(features.damage, Failed) and features.damage:
         raise Unchecked(_("It needs held-out rows that are prepared like the training rows."))
-    needs_rows(evidence)
+    require_enough_rows(evidence)
     auc = evidence.scores.auc
-    if train_auc <= auc.high + 0.05:
+    if train_auc <= auc.high + _MOST_TRAINING_LEAD:
         return clear_for_positive(evidence)
     text = _(
         "The ROC AUC is {train} on the training rows and {test} on held-out rows. The model has "
@@ -175,24 +191,23 @@ def overfitting(evidence: Evidence) -> Outcome:
         train=short(train_auc),
         test=short(auc.value),
     )
+    sentences = [text]
     if evidence.periods:
-        text += " " + _(
-            "If the held-out rows come later, a change over time may explain part of it."
+        sentences.append(
+            _("If the held-out rows come later, a change over time may explain part of it.")
         )
     if evidence.kind == "table":
-        return Outcome(
-            "remark",
-            text
-            + " "
-            + _(
-                "That is a limit of the reference model, not a fault in your table. More rows "
-                "would help."
-            ),
+        advice = _(
+            "That is a limit of the reference model, not a fault in your table. More rows would "
+            "help."
         )
-    return Outcome("found", text + " " + _("Try a simpler model, or more rows."))
+        return Outcome("remark", " ".join([*sentences, advice]))
+    advice = _("Try a simpler model, or more rows.")
+    return Outcome("found", " ".join([*sentences, advice]))
 
 
 def identifier(evidence: Evidence) -> Outcome:
+    """Whether the model can use a column that only names each row."""
     features = features_of(evidence)
     if sum(features.counts) < LEAST_ROWS_TO_NAME:
         raise Unchecked(_("It needs {count} rows or more.", count=LEAST_ROWS_TO_NAME))
@@ -212,22 +227,23 @@ def identifier(evidence: Evidence) -> Outcome:
         "it says nothing of new rows.",
         columns=listing(used),
     )
-    advice = (
-        _("The reference model leaves it out.")
-        if evidence.kind == "table"
-        else _("Refit without it.")
-    )
+    if evidence.kind == "table":
+        advice = _("The reference model leaves it out.")
+    else:
+        advice = _("Refit without it.")
     return Outcome("found", f"{text} {advice}")
 
 
 def duplicates(evidence: Evidence) -> Outcome:
+    """Whether held-out rows are among the training rows too."""
     if not evidence.has_training_rows:
         raise NotGiven(_("It needs the training rows."))
-    if evidence.twins is None:
+    if evidence.duplicates is None:
         raise Unchecked(_("It needs a column that is not an identifier."))
-    share, column = evidence.twins.share, evidence.twins.column
-    if not evidence.twins.too_many:
-        if share < LEAST_TWINS:
+    share = evidence.duplicates.share
+    column = evidence.duplicates.column
+    if not evidence.duplicates.too_many:
+        if share < LEAST_DUPLICATES:
             return CLEAR
         raise Unchecked(_("The columns take so few values that many rows are identical by chance."))
     if column is not None:
@@ -270,8 +286,10 @@ def _repeated_text(evidence: Evidence, column: object, share: float) -> str:
 
 
 def redundant(evidence: Evidence) -> Outcome:
+    """Whether some columns say nearly the same thing."""
     associations = got(features_of(evidence).associations)
-    if not (groups := clusters(associations, 0.95)):
+    groups = clusters(associations, _REDUNDANT_FROM)
+    if not groups:
         if len(associations) <= MOST_COLUMNS:
             return CLEAR
         return Outcome(
@@ -281,13 +299,15 @@ def redundant(evidence: Evidence) -> Outcome:
                 count=MOST_COLUMNS,
             ),
         )
-    told = [listing(group) for group in groups[:_MOST_TOLD]] + ["…"] * (len(groups) > _MOST_TOLD)
+    listed = [listing(group) for group in groups[:_MOST_LISTED]]
+    if len(groups) > _MOST_LISTED:
+        listed.append("…")
     return Outcome(
         "found",
         _(
             "These columns say nearly the same thing: {groups}. Each can look unimportant because "
             "of the other, so the audit shuffles them together. In SHAP they may share the credit, "
             "or one may take it all.",
-            groups=clauses(told),
+            groups=clauses(listed),
         ),
     )

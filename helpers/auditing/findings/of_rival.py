@@ -12,21 +12,24 @@ from helpers.auditing.findings.outcomes import (
     Outcome,
     Unchecked,
     clear_for_positive,
-    needs_rows,
+    require_enough_rows,
 )
 
 
 def _comparison(evidence: Evidence) -> Comparison | BrokenRival:
-    if (comparison := got(evidence.comparison)) is None:
+    comparison = got(evidence.comparison)
+    if comparison is None:
         raise NotAsked(_("It needs a model to beat, in {option.against}."))
     return comparison
 
 
 def broken_rival(evidence: Evidence) -> Outcome:
-    if isinstance(rival := _comparison(evidence), BrokenRival):
+    """Whether the scores of the model to beat are too odd to compare with."""
+    rival = _comparison(evidence)
+    if isinstance(rival, BrokenRival):
         advice = _("A comparison with it would mean nothing, so none is made.")
         return Outcome("found", f"{_described(rival)} {advice}")
-    needs_rows(evidence)
+    require_enough_rows(evidence)
     return CLEAR
 
 
@@ -73,22 +76,25 @@ def _described(rival: BrokenRival) -> str:
 
 
 def no_gain(evidence: Evidence) -> Outcome:
-    if isinstance(comparison := _comparison(evidence), BrokenRival):
+    """Whether the model fails to be clearly better than the model to beat."""
+    comparison = _comparison(evidence)
+    if isinstance(comparison, BrokenRival):
         raise Unchecked(_("It needs a model to beat whose scores are sound."))
-    needs_rows(evidence)
-    told = compared(comparison)
+    require_enough_rows(evidence)
+    difference = compared(comparison)
     if comparison.depends_on_costs:
         reason = _("In plain accuracy the order is reversed, so it depends on what errors cost.")
-        return Outcome("found", f"{told} {reason}")
+        return Outcome("found", f"{difference} {reason}")
     if comparison.gain.low > 0:
         return clear_for_positive(evidence)
     title = _("Clearly worse than the model to beat") if comparison.gain.high < 0 else None
-    return Outcome("found", f"{told} {better_or_not(comparison.gain)}", title)
+    return Outcome("found", f"{difference} {better_or_not(comparison.gain)}", title)
 
 
 def compared(comparison: Comparison) -> str:
     """The deciding difference from the model to beat, in a sentence."""
-    row, loses = comparison.table.loc[comparison.deciding], comparison.gain.value < 0
+    row = comparison.table.loc[comparison.deciding]
+    loses = comparison.gain.value < 0
     facts = {
         "name": comparison.name,
         "ours": short(row["second"], 3),

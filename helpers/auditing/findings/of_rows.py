@@ -8,10 +8,11 @@ from helpers.auditing.findings.outcomes import CLEAR, Outcome
 from helpers.auditing.inputs.left_out import LeftOut
 
 _MOST_LEFT_OUT = 0.05  # of the labelled rows, if the blanks fall anywhere
-_MOST_TOLD = 4
+_MOST_LISTED = 4
 
 
 def unscored(evidence: Evidence) -> Outcome:
+    """Whether many rows, or most rows of some segment, lack a value that the audit needs."""
     # It is usual for many rows to have no label yet, so those count only where they gather.
     faults = [
         rows
@@ -25,16 +26,16 @@ def unscored(evidence: Evidence) -> Outcome:
 
 
 def _described(rows: LeftOut) -> str:
-    told = _(
+    blanks = _(
         "{column!r} is blank in {share} of the rows.", column=rows.column, share=percent(rows.share)
     )
     if not rows.parts:
-        return told
+        return blanks
     parts = [
         _("{share} where it is {part}", share=percent(share), part=value_text(part))
         for part, share in rows.parts.items()
     ]
-    if len(parts) > _MOST_TOLD:
-        parts[_MOST_TOLD:] = ["…"]
+    if len(parts) > _MOST_LISTED:
+        parts[_MOST_LISTED:] = ["…"]
     where = _("That depends on {column!r}: {parts}.", column=rows.gathered_in, parts=clauses(parts))
-    return f"{told} {where}"
+    return f"{blanks} {where}"

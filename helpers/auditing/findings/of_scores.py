@@ -10,9 +10,12 @@ from helpers.auditing.findings.outcomes import (
     Outcome,
     Unchecked,
     clear_for_positive,
-    needs_rows,
+    require_enough_rows,
 )
 from helpers.metrics.intervals import wilson_interval
+
+_LEAST_ROWS_OF_A_CLASS = 30
+_SMALL_GAP = 0.03  # under it, two rates are shown with a decimal, or they would look equal
 
 
 def _needs_class_scores(evidence: Evidence) -> None:
@@ -21,11 +24,12 @@ def _needs_class_scores(evidence: Evidence) -> None:
 
 
 def confidence(evidence: Evidence) -> Outcome:
+    """Whether each score is that of the predicted class, and not of the positive one."""
     if not evidence.scores.n_labels or not evidence.scores.are_probabilities:
         raise NotAsked(_("It needs one column of scores between 0 and 1."))
     if not evidence.scores.are_confidences:
         if evidence.scores.score.min() >= 1 / evidence.scores.n_labels:
-            needs_rows(evidence)
+            require_enough_rows(evidence)
         return CLEAR
     return Outcome(
         "found",
@@ -40,6 +44,7 @@ def confidence(evidence: Evidence) -> Outcome:
 
 
 def majority(evidence: Evidence) -> Outcome:
+    """Whether the accuracy fails to be clearly above that of always answering one class."""
     _needs_class_scores(evidence)
     scores = evidence.scores
     lead, margin = scores.lead
@@ -66,16 +71,10 @@ def majority(evidence: Evidence) -> Outcome:
     if not scores.has_enough:
         return Outcome("found", text)
     if not scores.auc.low > 0.5:
-        return Outcome(
-            "found",
-            text + " " + _("Its scores do not rank the rows clearly better than chance either."),
-        )
-    if (
-        scores.binary
-        and scores.threshold != 0.5
-        and scores.rule.origin != "usual"
-        and not scores.are_labels
-    ):
+        ranking = _("Its scores do not rank the rows clearly better than chance either.")
+        return Outcome("found", f"{text} {ranking}")
+    threshold_is_chosen = scores.threshold != 0.5 and scores.rule.origin != "usual"
+    if scores.binary and threshold_is_chosen and not scores.are_labels:
         return Outcome(
             "remark",
             _(
@@ -91,13 +90,14 @@ def majority(evidence: Evidence) -> Outcome:
         "by recall, precision or costs."
     )
     # Calibrated scores already get the best accuracy that their ranking allows.
-    honest = scores.binary and scores.are_probabilities and not scores.are_miscalibrated
-    return Outcome("remark" if honest else "found", f"{text} {advice}")
+    are_calibrated = scores.binary and scores.are_probabilities and not scores.are_miscalibrated
+    return Outcome("remark" if are_calibrated else "found", f"{text} {advice}")
 
 
 def too_good(evidence: Evidence) -> Outcome:
+    """Whether the ROC AUC is so high that a leak is the likeliest cause."""
     _needs_class_scores(evidence)
-    needs_rows(evidence)
+    require_enough_rows(evidence)
     if not evidence.scores.are_near_perfect:
         return clear_for_positive(evidence)
     return Outcome(
@@ -113,6 +113,7 @@ def too_good(evidence: Evidence) -> Outcome:
 
 
 def hard_labels(evidence: Evidence) -> Outcome:
+    """Whether the scores are only predicted labels."""
     if not evidence.scores.are_labels:
         return CLEAR
     text = _(
@@ -125,8 +126,9 @@ def hard_labels(evidence: Evidence) -> Outcome:
 
 
 def inverted(evidence: Evidence) -> Outcome:
+    """Whether the positive rows get the lower scores."""
     _needs_class_scores(evidence)
-    needs_rows(evidence)
+    require_enough_rows(evidence)
     if not evidence.scores.are_inverted:
         return clear_for_positive(evidence)
     text = _(
@@ -143,6 +145,7 @@ def inverted(evidence: Evidence) -> Outcome:
 
 
 def miscalibrated(evidence: Evidence) -> Outcome:
+    """Whether the scores clearly miss the rates that are observed."""
     _needs_class_scores(evidence)
     scores = evidence.scores
     if scores.calibration is None:
@@ -150,11 +153,13 @@ def miscalibrated(evidence: Evidence) -> Outcome:
     if scores.are_labels:
         raise Unchecked(_("It needs scores other than 0 and 1."))
     if not scores.are_miscalibrated:
-        needs_rows(evidence)
+        require_enough_rows(evidence)
         return clear_for_positive(evidence)
     bins = scores.calibration.bins
-    worst = bins.loc[((bins["observed"] - bins["predicted"]).abs() * bins["rows"] ** 0.5).idxmax()]
-    digits = 1 if abs(worst["observed"] - worst["predicted"]) < 0.03 else 0
+    gaps = (bins["observed"] - bins["predicted"]).abs()
+    surest = (gaps * bins["rows"] ** 0.5).idxmax()  # luck shrinks with the root of a bin's size
+    worst = bins.loc[surest]
+    digits = 1 if gaps[surest] < _SMALL_GAP else 0
     return Outcome(
         "found",
         _(
@@ -170,11 +175,13 @@ def miscalibrated(evidence: Evidence) -> Outcome:
 
 
 def few_positives(evidence: Evidence) -> Outcome:
-    sizes = zip(evidence.scores.counts.tolist(), evidence.scores.names, strict=True)
-    count, name = min(sizes, key=lambda size: (size[0] == 0, size[0]))
-    if count >= 30 and evidence.scores.counts.all():
-        return CLEAR
-    if count >= 30:
+    """Whether the rarest class has too few held-out rows to be judged."""
+    counts = evidence.scores.counts
+    count = int(counts[counts > 0].min())
+    name = evidence.scores.names[counts.tolist().index(count)]
+    if count >= _LEAST_ROWS_OF_A_CLASS:
+        if counts.all():
+            return CLEAR
         return Outcome("partial", _("Only the classes that have rows were looked at."))
     low, high = wilson_interval(count / 2, count)
     return Outcome(

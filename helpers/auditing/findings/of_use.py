@@ -1,6 +1,6 @@
 """The faults that show only in use: in a segment, over time, in money, on new inputs."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from helpers._core.checks import listing
 from helpers._core.language import _
@@ -16,13 +16,17 @@ from helpers.auditing.findings.outcomes import (
     Outcome,
     Unchecked,
     clear_for_positive,
-    features_of,
-    needs_rows,
+    require_enough_rows,
 )
 from helpers.auditing.inputs.case import Drift
 from helpers.metrics.intervals import Interval
 
-_MOST_TOLD = 4
+_MOST_LISTED = 4
+
+
+class _WeakPart(NamedTuple):
+    column: Any
+    row: Any  # of that column's table of segments or periods
 
 
 def _weakness(column: Any, row: Any) -> str:
@@ -47,13 +51,15 @@ def _weakness(column: Any, row: Any) -> str:
 
 
 def _judge(evidence: Evidence, splits: list[Parts], advice: str) -> Outcome:
-    weak = [(parts.column, row) for parts in splits for row in parts.weak.itertuples()]
-    weak.sort(key=lambda found: (not found[1].ranks_badly, found[1].roc_auc))
+    """The outcome for segments or for periods, which are judged by the same rule."""
+    weak = [_WeakPart(parts.column, row) for parts in splits for row in parts.weak.itertuples()]
+    # Those that rank badly come first, and the worst of them first of all.
+    weak.sort(key=lambda part: (not part.row.ranks_badly, part.row.roc_auc))
     if weak:
-        told = [_weakness(*found) for found in weak[:_MOST_TOLD]]
-        if more := len(weak[_MOST_TOLD:]):
-            told.append(_("Other weak parts, which the tables mark: {n}.", n=more))
-        return Outcome("found", " ".join([*told, advice]))
+        sentences = [_weakness(part.column, part.row) for part in weak[:_MOST_LISTED]]
+        if n_others := len(weak[_MOST_LISTED:]):
+            sentences.append(_("Other weak parts, which the tables mark: {n}.", n=n_others))
+        return Outcome("found", " ".join([*sentences, advice]))
     if all(parts.table["judged"].sum() < 2 for parts in splits):
         raise Unchecked(_("It needs two parts with {n} rows of each class.", n=LEAST_ROWS))
     if small := [parts.column for parts in splits if not parts.is_whole]:
@@ -63,13 +69,16 @@ def _judge(evidence: Evidence, splits: list[Parts], advice: str) -> Outcome:
 
 
 def weak_segment(evidence: Evidence) -> Outcome:
-    if not (splits := got(evidence.segments)):
+    """Whether the model is clearly weaker in one segment than in the others."""
+    splits = got(evidence.segments)
+    if not splits:
         raise NotAsked(_("It needs columns of segments, in {option.by}."))
     advice = _("Find the cause, or do not use the model there.")
     return _judge(evidence, splits, advice)
 
 
 def unstable(evidence: Evidence) -> Outcome:
+    """Whether the model is clearly weaker in one period, or on the latest rows."""
     advice = _("The model's quality changes over time, so measure it again while it is in use.")
     if worse := [drift for drift in evidence.drifts if drift.clearly_worse]:
         return Outcome("found", f"{drifted(evidence, worse[0])} {advice}")
@@ -117,13 +126,19 @@ def better_or_not(gain: Interval) -> str:
 def unsigned(gain: Interval) -> dict[str, str]:
     """The texts of a gain and its interval or, if it is negative, of the loss and its interval."""
     shown = gain if gain.value >= 0 else gain.negated()
-    return {end: short(number, 3) for end, number in shown._asdict().items()}
+    return {
+        "value": short(shown.value, 3),
+        "low": short(shown.low, 3),
+        "high": short(shown.high, 3),
+    }
 
 
 def no_saving(evidence: Evidence) -> Outcome:
-    if (costs := got(evidence.costs)) is None:
+    """Whether the model fails to be clearly cheaper than flagging nobody, or everybody."""
+    costs = got(evidence.costs)
+    if costs is None:
         raise NotAsked(_("It needs the costs of the errors, in {option.costs}."))
-    needs_rows(evidence)
+    require_enough_rows(evidence)
     gain = costs.saving.gain
     if gain.low > 0:
         return clear_for_positive(evidence)
@@ -150,7 +165,8 @@ def saved(costs: Costs) -> str:
 def moved(row: Any) -> str:
     """How a column has changed since training."""
     if row.way == "number":
-        before, after = map(threshold_text, (row.before, row.after))
+        before = threshold_text(row.before)
+        after = threshold_text(row.after)
         if before == after:
             return _("the median stays at {value}", value=before)
         return _("the median goes from {before} to {after}", before=before, after=after)
@@ -162,14 +178,17 @@ def moved(row: Any) -> str:
 
 
 def shift(evidence: Evidence) -> Outcome:
+    """Whether some features are clearly unlike those of the training rows, without being broken."""
     if evidence.features is None or evidence.split == "random":
         raise NotAsked(_("It needs the training rows, or a table that is split by time or group."))
-    if (shifts := got(features_of(evidence).shifts)) is None:
+    shifts = got(evidence.features.shifts)
+    if shifts is None:
         raise NotGiven(_("It needs the training rows."))
     damage = evidence.features.damage
     broken = [] if isinstance(damage, Failed) else [item.column for item in damage]
-    if (shifted := shifts[shifts["shifted"] & ~shifts.index.isin(broken)]).empty:
-        needs_rows(evidence)
+    shifted = shifts[shifts["shifted"] & ~shifts.index.isin(broken)]
+    if shifted.empty:
+        require_enough_rows(evidence)
         return CLEAR
     return Outcome(
         "found",

@@ -1,4 +1,4 @@
-"""What a check can come to."""
+"""The outcomes of a check, and the reasons for which one is not made."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -26,7 +26,7 @@ CLEAR = Outcome("clear")
 
 @dataclass(frozen=True)
 class Finding:
-    """One check, and its outcome."""
+    """A check's outcome, with the words of its `Check` in the reader's language."""
 
     code: str
     name: str
@@ -56,7 +56,7 @@ def features_of(evidence: Evidence) -> Features:
     return evidence.features
 
 
-def needs_rows(evidence: Evidence) -> None:
+def require_enough_rows(evidence: Evidence) -> None:
     """Give up a check that rests on an interval, if there are too few rows for one."""
     if not evidence.scores.has_enough:
         raise Unchecked(_("It needs ten held-out rows in the positive class, and ten outside it."))

@@ -6,10 +6,8 @@ from helpers._core.checks import clauses
 from helpers._core.language import _
 from helpers.auditing.evidence import Evidence
 from helpers.auditing.evidence.rival import BrokenRival, Comparison
+from helpers.auditing.findings.catalogue import CHECKS
 from helpers.auditing.findings.outcomes import Finding
-
-# Each of these can make a model look better than it will be.
-_FLATTERING = ("unscored", "broken_input", "leak", "too_good", "duplicates")
 
 
 class Verdict(NamedTuple):
@@ -21,7 +19,9 @@ class Verdict(NamedTuple):
 
 def verdict(evidence: Evidence, findings: list[Finding]) -> Verdict | None:
     """The verdict, if there is a model to beat."""
-    comparison, name, scores = evidence.comparison, evidence.rival_name, evidence.scores
+    comparison = evidence.comparison
+    name = evidence.rival_name
+    scores = evidence.scores
     if comparison is None:
         return None
     if isinstance(comparison, BrokenRival):
@@ -77,7 +77,7 @@ def verdict(evidence: Evidence, findings: list[Finding]) -> Verdict | None:
         return Verdict("undecided", text)
 
     found = {finding.code: finding.name for finding in findings if finding.status == "found"}
-    doubts = set(_FLATTERING)
+    doubts = {check.code for check in CHECKS if check.flatters}
     if comparison.rival_is_excellent:  # so the problem is that easy
         doubts.remove("too_good")
     if faults := [fault for code, fault in found.items() if code in doubts]:

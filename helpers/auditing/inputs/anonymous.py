@@ -37,7 +37,8 @@ def anonymous_parts(column: pd.Series, most: int = 99, least_share: float = 0) -
     if column.dtype.kind in "iuf" and not _are_few_labels(column, most):
         column = _round_bands(column.astype(float)).rename(column.name)
     parts = pd.Series(in_bands(column, most=len(column)), name=column.name)
-    counts, others = parts.value_counts(), _("(others)")
+    counts = parts.value_counts()
+    others = _("(others)")
     rare = ~parts.isin(labels_to_show(counts, least_share)[:most])
     if rare.sum() < LEAST_ROWS_SHOWN:
         parts = parts.mask(rare)
@@ -69,14 +70,14 @@ def _round_bands(numbers: pd.Series) -> pd.Series:
     exact = np.unique(finite.quantile(np.arange(1, n_bands) / n_bands, interpolation="lower"))
     # A band holds its upper edge, so that a common lowest value, such as 0, gets its own.
     spread = np.diff(exact).min() if len(exact) > 1 else finite.std()
-    edges = np.unique(exact.round(-int(np.floor(np.log10(spread / 3)))))
+    n_decimals = -int(np.floor(np.log10(spread / 3)))  # so that rounding keeps the edges apart
+    edges = np.unique(exact.round(n_decimals))
     texts = [threshold_text(edge) for edge in edges]
     if len(set(texts)) < len(texts):
         texts = [local_number(f"{edge:,.15g}") for edge in edges]
-    names = [
-        _("up to {high}", high=texts[0]),
-        *(_("over {low}, up to {high}", low=a, high=b) for a, b in itertools.pairwise(texts)),
-        _("over {low}", low=texts[-1]),
-    ]
+    names = [_("up to {high}", high=texts[0])]
+    for low, high in itertools.pairwise(texts):
+        names.append(_("over {low}, up to {high}", low=low, high=high))
+    names.append(_("over {low}", low=texts[-1]))
     codes = np.where(numbers.isna(), -1, edges.searchsorted(numbers))
     return pd.Series(pd.Categorical.from_codes(codes, names), numbers.index)

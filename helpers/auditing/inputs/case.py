@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,18 +12,27 @@ from numpy.typing import NDArray
 
 from helpers._core.adapter import BoundModel, ColumnOrderWarning
 from helpers._core.checks import FewRowsWarning
-from helpers.auditing.inputs.columns import Twins, plain
+from helpers.auditing.inputs.columns import plain
+from helpers.auditing.inputs.duplicates import Duplicates
 from helpers.auditing.inputs.left_out import LeftOut
+from helpers.auditing.options import AuditOptions
 from helpers.metrics.intervals import Interval
 
 
 @contextmanager
 def without_warnings() -> Iterator[None]:
-    """Keep back the warnings whose matter the report tells in its own words."""
+    """Silence the two warnings that the report gives in its own words."""
     with warnings.catch_warnings():
         for category in (ColumnOrderWarning, FewRowsWarning):
             warnings.simplefilter("ignore", category)
         yield
+
+
+class Dataset(NamedTuple):
+    """Some rows' features, and the number of each row's class."""
+
+    X: pd.DataFrame
+    y: pd.Series
 
 
 @dataclass(frozen=True)
@@ -74,23 +83,24 @@ class Case:
     rows: pd.Index  # their positions in the user's table
     scores: NDArray[np.floating]  # one column per class
     notes: list[str]  # for the section on method
-    cautions: list[str]  # what was guessed or left out, told before the findings
+    cautions: list[str]  # what was guessed or left out, shown before the findings
     n_labels: int = 0  # in the user's table, if they gave one score for it
     threshold: float | None = None  # the model's own, if it is not 0.5
     decisions: NDArray[np.integer] | None = None  # the class that the model's own `predict` gives
     positive_is_guessed: bool = False
     model: BoundModel | None = None  # with the held-out rows
-    train: tuple[pd.DataFrame, pd.Series] | None = None
-    studied: tuple[pd.DataFrame, pd.Series] | None = None  # every row and column, made plain
+    train: Dataset | None = None
+    studied: Dataset | None = None  # every row and column, made plain
     identifiers: list[Any] = field(default_factory=list)
-    twins: Twins | None = None
+    duplicates: Duplicates | None = None
     split: Literal["given", "random", "time", "group"] = "given"
     context: Context = Context()
     left_out: list[LeftOut] = field(default_factory=list)
     drifts: list[Drift] = field(default_factory=list)
+    options: AuditOptions = field(default_factory=AuditOptions)
 
     def as_written(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Some of the model's rows, as they were before a reference model recoded them."""
         if self.kind == "table" and self.studied is not None:
-            return self.studied[0].loc[rows.index, rows.columns]
+            return self.studied.X.loc[rows.index, rows.columns]
         return plain(rows)

@@ -74,8 +74,9 @@ def _on_latest_rows(case: Case, name: Any, dates: pd.Series) -> Drift:
 def _compared(name: Any, latest: Interval | None, usual: Interval | None) -> Drift:
     if latest is None or usual is None:
         return Drift(name)
-    luck = _LEAST_ERRORS * math.hypot(latest.standard_error, usual.standard_error)
-    return Drift(name, latest, usual, usual.value - latest.value > max(_LEAST_FALL, luck))
+    fall = usual.value - latest.value
+    fall_by_luck = _LEAST_ERRORS * math.hypot(latest.standard_error, usual.standard_error)
+    return Drift(name, latest, usual, clearly_worse=fall > max(_LEAST_FALL, fall_by_luck))
 
 
 def _auc(

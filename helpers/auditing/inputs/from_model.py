@@ -1,18 +1,30 @@
 """A case from the user's fitted model."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from helpers._core.adapter import Adapter, BoundModel, SeveralLabels
 from helpers._core.checks import ROUNDING, listing
 from helpers._core.language import _, refusal
 from helpers.auditing.inputs import columns, spelling
-from helpers.auditing.inputs.case import Case
-from helpers.auditing.inputs.labels import Labelled, find_column, labelled
+from helpers.auditing.inputs.case import Case, Dataset
+from helpers.auditing.inputs.duplicates import find_duplicates
+from helpers.auditing.inputs.identifiers import find_identifiers
+from helpers.auditing.inputs.labels import Labelled, labelled
 from helpers.auditing.inputs.loading import Loaded
+from helpers.auditing.inputs.names import find_column
 from helpers.auditing.tables import fold
+
+
+class _Prepared(NamedTuple):
+    """The labelled rows of one table."""
+
+    X: pd.DataFrame  # their features, for the audit to study
+    for_model: Any  # the same, in the user's own kind of table
+    labels: Labelled
 
 
 def from_model(
@@ -27,76 +39,105 @@ def from_model(
 
     The `spare` columns have other roles. A model without names gets them only if it needs them.
     """
-    classes = np.asarray(adapter.classes).tolist()
-    features, cautions = _features(adapter, train or held_out, target, spare)
+    features, order_cautions = _features(adapter, train or held_out, target, spare)
+    test = _prepare(held_out, features, target, adapter, positive)
+    positive_number, label_cautions = test.labels.with_positive()
+    cautions = [*label_cautions, *order_cautions]
 
-    def prepared(loaded: Loaded, chosen: Any) -> tuple[pd.DataFrame, Any, Labelled]:
-        """The features of the labelled rows, for us and then for the model, and their labels."""
-        table = loaded.table
-        names = list((loaded.match(adapter) or {}).values()) or features
-        if missing := [own for own, name in zip(features, names, strict=True) if name not in table]:
-            raise refusal(
-                "The rows lack these columns of the model: {missing}. They have {columns}.",
-                missing=listing(missing),
-                columns=listing(table, 30),
-            )
-        X = table[names]
-        if loaded.path is not None:
-            X = spelling.as_model_knows(X, adapter, loaded.path)
-        name = find_column(target, table)
-        found = labelled(X.assign(**{str(name): table[name]}), str(name), chosen, classes=classes)
-        X = found.rows[names]
-        return X, X if loaded.path else loaded.as_given(found.positions, names), found
-
-    X, given, found = prepared(held_out, positive)
-    focus, told = found.with_positive()
-    cautions[:0] = told
-    fitted_on, training = None, None
+    fitted_on = None
+    training_for_model = None
     if train is not None:
         if not any(fold(column) == fold(target) for column in train.table):
             raise refusal(
                 "The training rows need their true labels too, in a column {name!r}.", name=target
             )
-        rows, training, known = prepared(train, None)
-        fitted_on = rows.set_axis(X.columns, axis="columns"), known.y
-        if left_out := len(train.table) - len(rows):
+        training = _prepare(train, features, target, adapter, positive=None)
+        training_for_model = training.for_model
+        fitted_on = Dataset(training.X.set_axis(test.X.columns, axis="columns"), training.labels.y)
+        if n_unlabelled := len(train.table) - len(training.X):
             cautions.append(
-                _("Training rows without a label were left out: {count:,}.", count=left_out)
+                _("Training rows without a label were left out: {count:,}.", count=n_unlabelled)
             )
+
     try:
-        bound = BoundModel(adapter, given, X, training)
+        bound = BoundModel(adapter, test.for_model, test.X, training_for_model)
         scores = bound.scores(bound.rows)
     except SeveralLabels:
         raise
     except Exception as error:  # the user's model may fail in any way
-        raise _refusal(X, error) from error
+        raise _cannot_score(test.X, error) from error
     if not np.isfinite(scores).all():
         raise refusal("The model gives a missing or infinite score to some of these rows.")
     are_probabilities = scores.min() >= -ROUNDING and scores.max() <= 1 + ROUNDING
     if are_probabilities:  # margins stay as they are
         scores = scores.clip(0, 1)
-    threshold = bound.threshold(focus, scores[:, focus]) if len(classes) == 2 else None
+    threshold = None
+    if len(test.labels.classes) == 2:
+        threshold = bound.threshold(positive_number, scores[:, positive_number])
 
-    parts = [(bound.table, found.y), *([fitted_on] if fitted_on else [])]
-    every = pd.concat([columns.plain(rows) for rows, _y in parts], ignore_index=True)
-    identifiers = columns.identifiers(every)
-    rest = every.drop(columns=identifiers)
-    comparable = fitted_on is not None and rest.shape[1] > 0
+    studied = _joined(Dataset(bound.table, test.labels.y), fitted_on)
+    identifiers = find_identifiers(studied.X)
+    compared = studied.X.drop(columns=identifiers)
+    duplicates = None
+    if fitted_on is not None and compared.shape[1] > 0:
+        n_held_out = len(test.X)
+        duplicates = find_duplicates(compared[n_held_out:], compared[:n_held_out])
     return Case(
         kind="model",
-        classes=classes,
-        positive=focus,
-        y=found.y,
-        rows=found.positions,
+        classes=test.labels.classes,
+        positive=positive_number,
+        y=test.labels.y,
+        rows=test.labels.positions,
         scores=scores,
         threshold=threshold if are_probabilities and threshold != 0.5 else None,
         notes=[_("The rows are taken to be held out.")],
         cautions=cautions,
         model=bound,
         train=fitted_on,
-        studied=(every, pd.concat([y for _rows, y in parts], ignore_index=True)),
+        studied=studied,
         identifiers=identifiers,
-        twins=columns.twins(rest[len(X) :], rest[: len(X)]) if comparable else None,
+        duplicates=duplicates,
+    )
+
+
+def own_decisions(case: Case) -> NDArray[np.integer] | None:
+    """The class that the user's model gives to each held-out row, if there is such a model."""
+    if case.kind != "model" or case.model is None:
+        return None
+    return case.model.decisions(case.model.table)
+
+
+def _prepare(
+    loaded: Loaded, features: list[Any], target: Any, adapter: Adapter, positive: Any
+) -> _Prepared:
+    table = loaded.table
+    matches = loaded.match(adapter)
+    names = list(matches.values()) if matches else features
+    missing = [feature for feature, name in zip(features, names, strict=True) if name not in table]
+    if missing:
+        raise refusal(
+            "The rows lack these columns of the model: {missing}. They have {columns}.",
+            missing=listing(missing),
+            columns=listing(table, 30),
+        )
+    X = table[names]
+    if loaded.path is not None:
+        X = spelling.as_model_knows(X, adapter, loaded.path)
+    target = find_column(target, table)
+    with_target = X.assign(**{str(target): table[target]})
+    classes = np.asarray(adapter.classes).tolist()
+    labels = labelled(with_target, str(target), positive, classes=classes)
+    X = labels.rows[names]
+    for_model = X if loaded.path else loaded.as_given(labels.positions, names)
+    return _Prepared(X, for_model, labels)
+
+
+def _joined(held_out: Dataset, training: Dataset | None) -> Dataset:
+    """The held-out rows and then the training rows, in a form that can be compared."""
+    parts = [held_out] if training is None else [held_out, training]
+    return Dataset(
+        pd.concat([columns.plain(part.X) for part in parts], ignore_index=True),
+        pd.concat([part.y for part in parts], ignore_index=True),
     )
 
 
@@ -105,19 +146,20 @@ def _features(
 ) -> tuple[list[Any], list[str]]:
     """The model's columns in its order, and a caution if that order is a guess."""
     others = [name for name in loaded.table if fold(name) != fold(target)]
-    found = loaded.match(adapter)
-    if target in (found or {}).values():
+    matches = loaded.match(adapter)
+    if matches is not None and target in matches.values():
         raise refusal(
             "The model was fitted with the target, {name!r}, among its features.", name=target
         )
-    if found is not None:
-        return list(found), []
+    if matches is not None:
+        return list(matches), []
     if adapter.reads_text:
         return [_text_column(loaded.table[others], spare)], []
     if adapter.n_columns is None:  # its first step picks the columns by itself
         return others, []
-    if len(rest := [name for name in others if name not in spare]) == adapter.n_columns:
-        others = rest
+    without_spare = [name for name in others if name not in spare]
+    if len(without_spare) == adapter.n_columns:
+        others = without_spare
     if len(others) != adapter.n_columns:
         raise refusal(
             "The model was fitted on {expected} columns without names, and there are {count} "
@@ -126,12 +168,12 @@ def _features(
             count=len(others),
             columns=listing(others),
         )
-    told = _(
+    caution = _(
         "The model has kept no column names, so columns go by position. Check that this is its "
         "order: {columns}.",
         columns=listing(others),
     )
-    return others, [told]
+    return others, [caution]
 
 
 def _text_column(table: pd.DataFrame, spare: list[Any]) -> Any:
@@ -153,7 +195,7 @@ def _text_column(table: pd.DataFrame, spare: list[Any]) -> Any:
     return texts[0]
 
 
-def _refusal(X: pd.DataFrame, error: Exception) -> ValueError:
+def _cannot_score(X: pd.DataFrame, error: Exception) -> ValueError:
     if blank := [name for name in X if X[name].isna().all()]:
         return refusal(
             "The model cannot score these rows, in which {columns} is always blank. It says: "

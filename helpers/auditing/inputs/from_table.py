@@ -1,6 +1,7 @@
 """A case from features and a target."""
 
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import pandas as pd
@@ -9,9 +10,32 @@ from helpers._core.adapter import Adapter, BoundModel
 from helpers._core.checks import listing
 from helpers._core.language import _, refusal
 from helpers.auditing.inputs import columns, reference
-from helpers.auditing.inputs.case import Case
-from helpers.auditing.inputs.labels import labelled
+from helpers.auditing.inputs.case import Case, Dataset
+from helpers.auditing.inputs.duplicates import comparable_text, find_duplicates, fingerprints
+from helpers.auditing.inputs.identifiers import find_identifiers
+from helpers.auditing.inputs.labels import Labelled, labelled
 from helpers.auditing.inputs.times import as_times, holds_dates
+
+
+@dataclass(frozen=True)
+class _Splitter:
+    """Sets a quarter of the rows aside: the latest, or some groups, or rows at random."""
+
+    y: pd.Series
+    times: pd.Series | None
+    groups: pd.Series | None
+
+    @property
+    def kind(self) -> Literal["time", "group", "random"]:
+        if self.times is not None:
+            return "time"
+        return "random" if self.groups is None else "group"
+
+    def set_aside(self, rows: pd.Index) -> pd.Series:
+        """For each of these rows, whether it is set aside."""
+        if self.times is not None:
+            return reference.latest(self.times[rows])
+        return reference.held_out(self.y[rows], None if self.groups is None else self.groups[rows])
 
 
 def from_table(
@@ -22,12 +46,14 @@ def from_table(
     groups: pd.Series | None,
 ) -> Case:
     """Features and a target: split them, and fit the reference model."""
-    found = labelled(table, target, positive)
-    focus, cautions = found.with_positive()
-    y = found.y
-    every = columns.plain(_with_dates(found.rows.drop(columns=target))).rename(columns=str)
-    identifiers, sentences = columns.identifiers(every), columns.free_text(every)
-    X = every.drop(columns=[*identifiers, *sentences])
+    labels = labelled(table, target, positive)
+    positive_number, cautions = labels.with_positive()
+    y = labels.y
+
+    all_columns = columns.plain(_with_dates(labels.rows.drop(columns=target))).rename(columns=str)
+    identifiers = find_identifiers(all_columns)
+    sentences = columns.free_text(all_columns)
+    X = all_columns.drop(columns=[*identifiers, *sentences])
     constant = [name for name in X if X[name].nunique(dropna=False) == 1]
     X = X.drop(columns=constant)
     if X.shape[1] == 0:
@@ -36,91 +62,109 @@ def from_table(
             "aside."
         )
     if sentences:
-        told = _(
+        caution = _(
             "This model cannot read free text, and leaves out {columns}.",
             columns=listing(sentences),
         )
-        cautions = [*cautions, told]
-    dates = [name for name in X if columns.is_date(X[name])]
-    text = [name for name in X if not columns.is_quantity(X[name])]
-    numbers = [name for name in X if name not in [*dates, *text]]
-    kinds = [
-        (
-            constant,
-            _("Columns with a single value were left out: {columns}.", columns=listing(constant)),
-        ),
-        (numbers, _("Read as numbers: {columns}.", columns=listing(numbers, 30))),
-        (dates, _("Read as dates: {columns}.", columns=listing(dates, 30))),
-        (text, _("Read as categories: {columns}.", columns=listing(text, 30))),
-    ]
-    notes = [note for names, note in kinds if names]
+        cautions = [*cautions, caution]
+    notes = _notes_on_columns(X, constant)
 
-    times, groups = (
-        None if c is None else c[found.positions].set_axis(y.index) for c in (times, groups)
-    )
+    splitter = _Splitter(y, _for_labelled(times, labels), _for_labelled(groups, labels))
+    split = splitter.kind
+    is_test = splitter.set_aside(y.index)
+    duplicates = None
+    if 0 < is_test.sum() < len(is_test):
+        compared = all_columns[[*X, *sentences]]
+        duplicates = find_duplicates(compared[~is_test], compared[is_test])
+    if split == "random" and duplicates is not None and duplicates.too_many:
+        text = None if duplicates.column is None else all_columns[duplicates.column]
+        splitter = replace(splitter, groups=_groups_of_duplicates(X, text))
+        is_test = splitter.set_aside(y.index)
+    on_both_sides = set(y[is_test]) & set(y[~is_test])
+    if rare := set(y) - on_both_sides:
+        raise _too_rare(split, listing(labels.classes[number] for number in rare))
 
-    def set_aside(rows: pd.Index) -> pd.Series:
-        if times is not None:
-            return reference.latest(times[rows])
-        return reference.held_out(y[rows], None if groups is None else groups[rows])
-
-    split: Literal["time", "group", "random"]
-    split = "time" if times is not None else "group" if groups is not None else "random"
-    test = set_aside(y.index)
-    compared = every[[*X, *sentences]]
-    twins = columns.twins(compared[~test], compared[test]) if 0 < test.sum() < len(test) else None
-    if split == "random" and twins is not None and twins.too_many:
-        groups = columns.fingerprints(X)
-        if twins.column is not None:
-            texts = columns.comparable_text(every[twins.column]).to_frame()
-            groups = columns.fingerprints(texts).where(every[twins.column].notna(), groups)
-        test = set_aside(y.index)
-    if rare := set(y) - (set(y[test]) & set(y[~test])):
-        raise _too_rare(split, listing(found.classes[k] for k in rare))
-    training = y.index[~test]
-    notes.append(_how_split(split, len(training)))
-    if len(training) > reference.MOST_TRAINING_ROWS:
-        share = reference.MOST_TRAINING_ROWS / len(training)
-        turn = y[training].sample(frac=1, random_state=0).groupby(y).cumcount()
-        training = turn.index[turn < share * y[turn.index].map(y[training].value_counts())]
+    test_rows = y.index[is_test]
+    training_rows = y.index[~is_test]
+    notes.append(_how_split(split, len(training_rows)))
+    if len(training_rows) > reference.MOST_TRAINING_ROWS:
+        training_rows = reference.training_sample(y[training_rows])
         notes.append(
-            _("The model was fitted on a sample of {count:,} of them.", count=len(training))
+            _("The model was fitted on a sample of {count:,} of them.", count=len(training_rows))
         )
-    X = reference.for_xgboost(X.loc[training.union(y.index[test])], training)
-    model = reference.fit_reference(X.loc[training], y[training], set_aside(training))
-    notes.append(
-        _(
-            "The reference model is xgboost, in the size that does best on a part of the training "
-            "rows. It knows the {most} commonest labels of each text column.",
-            most=reference.MOST_CATEGORIES,
-        )
-    )
+    X = reference.for_xgboost(X.loc[training_rows.union(test_rows)], training_rows)
+    is_validation = splitter.set_aside(training_rows)
+    model = reference.fit_reference(X.loc[training_rows], y[training_rows], is_validation)
+    notes += _notes_on_model(model.n_features_in_, X.shape[1])
     if model.n_features_in_ < X.shape[1]:
-        notes.append(
-            _(
-                "It uses the {kept} columns with most gain, of {count:,}.",
-                kept=model.n_features_in_,
-                count=X.shape[1],
-            )
-        )
         X = X[list(model.feature_names_in_)]
-    bound = BoundModel(Adapter(model), X.loc[y.index[test]])
+    bound = BoundModel(Adapter(model), X.loc[test_rows])
     return Case(
         kind="table",
-        classes=found.classes,
-        positive=focus,
-        y=y[test],
-        rows=found.positions[test],
+        classes=labels.classes,
+        positive=positive_number,
+        y=y[is_test],
+        rows=labels.positions[is_test],
         split=split,
         scores=bound.scores(bound.table),
         notes=notes,
         cautions=cautions,
         model=bound,
-        train=(X.loc[training], y[training]),
-        studied=(every.drop(columns=constant), y),
+        train=Dataset(X.loc[training_rows], y[training_rows]),
+        studied=Dataset(all_columns.drop(columns=constant), y),
         identifiers=identifiers,
-        twins=twins,
+        duplicates=duplicates,
     )
+
+
+def _for_labelled(column: pd.Series | None, labels: Labelled) -> pd.Series | None:
+    """A column of the user's table, for the labelled rows alone, and with their index."""
+    return None if column is None else column[labels.positions].set_axis(labels.y.index)
+
+
+def _groups_of_duplicates(X: pd.DataFrame, text: pd.Series | None) -> pd.Series:
+    """A number for each row, which is equal for rows with the same `text`, or else the same X."""
+    same_row = fingerprints(X)
+    if text is None:
+        return same_row
+    return fingerprints(comparable_text(text).to_frame()).where(text.notna(), same_row)
+
+
+def _notes_on_columns(X: pd.DataFrame, constant: list[Any]) -> list[str]:
+    dates = [name for name in X if columns.is_date(X[name])]
+    text = [name for name in X if not columns.is_quantity(X[name])]
+    numbers = [name for name in X if name not in [*dates, *text]]
+    notes = []
+    if constant:
+        notes.append(
+            _("Columns with a single value were left out: {columns}.", columns=listing(constant))
+        )
+    if numbers:
+        notes.append(_("Read as numbers: {columns}.", columns=listing(numbers, 30)))
+    if dates:
+        notes.append(_("Read as dates: {columns}.", columns=listing(dates, 30)))
+    if text:
+        notes.append(_("Read as categories: {columns}.", columns=listing(text, 30)))
+    return notes
+
+
+def _notes_on_model(n_used: int, n_columns: int) -> list[str]:
+    notes = [
+        _(
+            "The reference model is xgboost, in the size that does best on a part of the training "
+            "rows. It knows the {most} commonest labels of each text column.",
+            most=reference.MOST_CATEGORIES,
+        )
+    ]
+    if n_used < n_columns:
+        notes.append(
+            _(
+                "It uses the {kept} columns with most gain, of {count:,}.",
+                kept=n_used,
+                count=n_columns,
+            )
+        )
+    return notes
 
 
 def _with_dates(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Rows that cannot be judged because a cell is blank, and what they have in common."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,11 @@ from helpers.auditing.inputs.columns import MOST_COLUMNS, plain
 
 _MOST_ROWS = 200_000
 _MOST_LABELS = 1_000
+# Blanks gather in a part if they are this common there, at these odds against the rest, and if
+# luck would hardly ever do that.
+_LEAST_SHARE_BLANK = 0.1
+_LEAST_ODDS_RATIO = 3
+_MOST_P_VALUE = 1e-6
 
 
 @dataclass(frozen=True)
@@ -41,20 +46,21 @@ def blank_rows(table: pd.DataFrame, target: Any, needed: list[Any]) -> dict[Any,
 
 def describe(blank: pd.Series, table: pd.DataFrame, column: Any, is_target: bool) -> LeftOut:
     """Count the blanks, and find the column of the table that tells best where they are."""
-    facts = column, is_target, int(blank.sum()), float(blank.mean())
+    best = LeftOut(column, is_target, count=int(blank.sum()), share=float(blank.mean()))
     if blank.sum() < LEAST_ROWS_SHOWN:
-        return LeftOut(*facts)
+        return best
     if len(blank) > _MOST_ROWS:
         blank = blank.sample(_MOST_ROWS, random_state=0)
     others = [name for name in table if name != column][:MOST_COLUMNS]
-    best, best_fit = LeftOut(*facts), 0.0
+    best_fit = 0.0
     for name, cells in plain(table.loc[blank.index, others]).items():
         parts = _mostly_blank(blank.to_numpy(), anonymous_parts(cells, _MOST_LABELS).parts)
         # The share of the blanks that lie in those parts, times the share of them that is blank.
         fit = parts["blanks"].sum() ** 2 / max(1, parts["rows"].sum()) / blank.sum()
         if fit > best_fit:
             shares = (parts["blanks"] / parts["rows"]).sort_values(ascending=False)
-            best, best_fit = LeftOut(*facts, name, shares.to_dict()), fit
+            best = replace(best, gathered_in=name, parts=shares.to_dict())
+            best_fit = fit
     return best
 
 
@@ -63,7 +69,7 @@ def _mostly_blank(blank: np.ndarray, parts: pd.Series) -> pd.DataFrame:
     counts = pd.Series(blank).groupby(parts, observed=True).agg(rows="size", blanks="sum")
     share = counts["blanks"] / counts["rows"]
     elsewhere = (blank.sum() - counts["blanks"]) / (len(blank) - counts["rows"])
-    triple_odds = share * (1 - elsewhere) >= 3 * elsewhere * (1 - share)
-    counts = counts[(share >= 0.1) & triple_odds]
-    luck = hypergeom.sf(counts["blanks"] - 1, len(blank), blank.sum(), counts["rows"])
-    return counts[luck < 1e-6]
+    higher_odds = share * (1 - elsewhere) >= _LEAST_ODDS_RATIO * elsewhere * (1 - share)
+    counts = counts[(share >= _LEAST_SHARE_BLANK) & higher_odds]
+    p_values = hypergeom.sf(counts["blanks"] - 1, len(blank), blank.sum(), counts["rows"])
+    return counts[p_values < _MOST_P_VALUE]

@@ -11,6 +11,7 @@ import pandas as pd
 from helpers._core.adapter import Adapter, containers, frames
 from helpers._core.checks import listing
 from helpers._core.language import _, refusal, wrong_type
+from helpers.auditing.inputs.roles import ColumnRoles
 from helpers.auditing.tables import fold, read_columns, refuse_beyond
 
 
@@ -28,32 +29,31 @@ class Loaded:
     def as_given(self, positions: pd.Index, names: list[Any]) -> Any:
         """Some rows and columns of a table that the user gave in memory, in their own types."""
         rows = containers.rows_of(self.original)
-        places = {frames.flat_name(name): j for j, name in enumerate(rows.columns)}
+        places = {frames.flat_name(name): place for place, name in enumerate(rows.columns)}
         columns = containers.select(rows, [places[name] for name in names])
         part = containers.take(columns, positions.to_numpy())
         return containers.in_container_of(self.original, part)
 
     def match(self, adapter: Adapter) -> dict[str, Any] | None:
         """`adapter.match` for this table: the name in `table` of each of the model's columns."""
-        own = self.table if self.path else containers.rows_of(self.original)
-        found = adapter.match(list(own.columns))
-        return found and {name: frames.flat_name(column) for name, column in found.items()}
+        source = self.table if self.path else containers.rows_of(self.original)
+        matches = adapter.match(list(source.columns))
+        if matches is None:
+            return None
+        return {name: frames.flat_name(column) for name, column in matches.items()}
 
     def cautions(self, used: list[Any]) -> list[str]:
         """The lines that were skipped, and the labels that were merged in these columns."""
-        merged = self.table.attrs.get("merged", {})
-        return [
-            *self.table.attrs.get("skipped", []),
-            *(
-                _(
+        cautions = list(self.table.attrs.get("skipped", []))
+        for name in used:
+            if name in self.table.attrs.get("merged", {}):
+                caution = _(
                     "In {name!r}, spellings that differ only by case, spaces or apostrophes were "
                     "merged into one label.",
                     name=name,
                 )
-                for name in used
-                if name in merged
-            ),
-        ]
+                cautions.append(caution)
+        return cautions
 
 
 @dataclass(frozen=True)
@@ -99,31 +99,51 @@ def load(
 
 
 def load_for(adapter: Adapter, data: Any, target: Any, more: Sequence[Any] = ()) -> Loaded:
-    """The same for a model. Columns that it drops, or knows as text, are left as written."""
-    names = adapter.names or []
-    dropped = set(names) - {names[j] for j in adapter.used(len(names))} if names else set()
-    known = adapter.categories(pd.DataFrame(columns=names, dtype=float)) if names else {}
-    text = {name for name, values in known.items() if any(isinstance(v, str) for v in values)}
+    """Load the target, `more` columns, and those of a model.
 
+    A column that the model drops, or knows as text, is left as it is written in the file.
+    """
     named = {fold(name) for name in [target, *more]}
+    as_written = _dropped_or_text(adapter)
 
-    def own(column: str) -> set[str]:
-        return {name for name, found in (adapter.match([column]) or {}).items() if found}
+    def model_names_for(column: str) -> set[str]:
+        matches = adapter.match([column]) or {}
+        return {name for name, match in matches.items() if match}
 
     def keep(column: str) -> bool:
-        return not names or fold(column) in named or bool(own(column))
+        return not adapter.names or fold(column) in named or bool(model_names_for(column))
 
     def verbatim(column: str) -> bool:
         if adapter.reads_text:
             return fold(column) not in named
-        return bool(own(column) & (dropped | text))
+        return bool(model_names_for(column) & as_written)
 
     return load(data, keep, verbatim)
 
 
-def needed_columns(
-    target: Any, scores: list[Any], dropped: list[Any], more: list[Any]
-) -> Callable[[str], bool]:
+def _dropped_or_text(adapter: Adapter) -> set[str]:
+    """The model's columns that it does not use, or whose categories it has learnt as text."""
+    names = adapter.names
+    if not names:
+        return set()
+    used = {names[position] for position in adapter.used(len(names))}
+    categories = adapter.categories(pd.DataFrame(columns=names, dtype=float))
+    text = {
+        name
+        for name, values in categories.items()
+        if any(isinstance(value, str) for value in values)
+    }
+    return (set(names) - used) | text
+
+
+def needed_columns(roles: ColumnRoles) -> Callable[[str], bool]:
     """Which columns an audit without a model uses. No other is a reason to refuse a file."""
-    named, unwanted = set(map(fold, [target, *scores, *more])), set(map(fold, dropped))
-    return lambda name: fold(name) in named or not (scores or fold(name) in unwanted)
+    named = {fold(name) for name in [roles.target, *roles.scores, *roles.for_sign_off]}
+    dropped = {fold(name) for name in roles.dropped}
+
+    def is_needed(name: str) -> bool:
+        if fold(name) in named:
+            return True
+        return not roles.scores and fold(name) not in dropped
+
+    return is_needed

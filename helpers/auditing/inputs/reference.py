@@ -1,6 +1,6 @@
 """The model that the audit fits when the user brings none."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,21 +13,37 @@ from helpers.explaining.importances import xgboost_importances
 
 MOST_TRAINING_ROWS = 100_000
 MOST_CATEGORIES = 50
-_SIZES = [(2, 30), (3, 60), (5, 150)]  # depth and number of trees
+_LARGEST_NUMBER = 1e38  # xgboost computes in float32
+
+
+class _Size(NamedTuple):
+    depth: int
+    n_trees: int
+
+
+_SIZES = [_Size(2, 30), _Size(3, 60), _Size(5, 150)]
 
 
 def held_out(y: pd.Series, groups: pd.Series | None = None) -> pd.Series:
     """Mark a random quarter of each class. The rows of a group stay on one side."""
     units = y if groups is None else y.groupby(groups, observed=True).first()
     shuffled = units.sample(frac=1, random_state=0)
-    chosen = shuffled.groupby(shuffled).cumcount() % 4 == 1
+    chosen = shuffled.groupby(shuffled).cumcount() % 4 == 1  # a class of one row is only learnt
     return chosen.reindex(y.index) if groups is None else groups.map(chosen)
 
 
 def latest(times: pd.Series) -> pd.Series:
     """Mark the last quarter of the rows. Those of one moment, or of one day, stay on one side."""
-    later = times.value_counts(normalize=True).sort_index(ascending=False).cumsum()
-    return times >= (later - 0.25).abs().idxmin()
+    share_from_then = times.value_counts(normalize=True).sort_index(ascending=False).cumsum()
+    return times >= (share_from_then - 0.25).abs().idxmin()
+
+
+def training_sample(y: pd.Series) -> pd.Index:
+    """About `MOST_TRAINING_ROWS` of these rows, with the same share of each class."""
+    share = MOST_TRAINING_ROWS / len(y)
+    place_in_class = y.sample(frac=1, random_state=0).groupby(y).cumcount()
+    class_sizes = y[place_in_class.index].map(y.value_counts())
+    return place_in_class.index[place_in_class < share * class_sizes]
 
 
 def for_xgboost(X: pd.DataFrame, training: pd.Index) -> pd.DataFrame:
@@ -35,7 +51,7 @@ def for_xgboost(X: pd.DataFrame, training: pd.Index) -> pd.DataFrame:
 
     def convert(column: pd.Series) -> pd.Series:
         if is_quantity(column):
-            return as_numbers(column).clip(-1e38, 1e38)
+            return as_numbers(column).clip(-_LARGEST_NUMBER, _LARGEST_NUMBER)
         labels = as_text(column)
         common = list(labels[training].value_counts().index[:MOST_CATEGORIES])
         labels = labels.where(labels.isin(common) | labels.isna(), "(other)")
@@ -48,9 +64,9 @@ def for_xgboost(X: pd.DataFrame, training: pd.Index) -> pd.DataFrame:
 def fit_reference(X: pd.DataFrame, y: pd.Series, valid: pd.Series) -> Any:
     """xgboost, in the size that does best on the `valid` rows, then refitted on them all."""
 
-    def fit(rows: pd.DataFrame, size: tuple[int, int]) -> Any:
+    def fit(rows: pd.DataFrame, size: _Size) -> Any:
         return fit_xgboost(
-            rows, y[rows.index], max_depth=size[0], n_estimators=size[1], learning_rate=0.1
+            rows, y[rows.index], max_depth=size.depth, n_estimators=size.n_trees, learning_rate=0.1
         )
 
     if X.shape[1] > MOST_COLUMNS:
@@ -59,7 +75,7 @@ def fit_reference(X: pd.DataFrame, y: pd.Series, valid: pd.Series) -> Any:
     if y[~valid].nunique() < y.nunique() or not valid.any():
         return fit(X, _SIZES[0])
 
-    def loss(size: tuple[int, int]) -> float:
+    def loss(size: _Size) -> float:
         model = fit(X[~valid], size)
         return log_loss(y[valid], model.predict_proba(X[valid]), labels=model.classes_)
 

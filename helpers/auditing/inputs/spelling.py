@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from helpers._core.adapter import Adapter, BoundModel
 from helpers._core.checks import listing
 from helpers._core.language import refusal
-from helpers.auditing.inputs.labels import respellings
+from helpers.auditing.inputs.names import respellings
 
 
 def as_model_knows(X: pd.DataFrame, adapter: Adapter, path: Path) -> pd.DataFrame:
@@ -23,7 +23,7 @@ def as_model_knows(X: pd.DataFrame, adapter: Adapter, path: Path) -> pd.DataFram
     for name, values in known.items():
         given = X[name].dropna().unique().tolist()
         spelled = respellings(given, [value for value in values if pd.notna(value)])
-        if any(value != own for value, own in spelled.items()):
+        if any(value != spelling for value, spelling in spelled.items()):
             cells = X[name].astype(object)
             X[name] = cells.where(~cells.isin(spelled), cells.map(spelled)).infer_objects()
     return _against_pandas(_codes_as_numbers(X, adapter, known), adapter, known, path)
@@ -32,10 +32,10 @@ def as_model_knows(X: pd.DataFrame, adapter: Adapter, path: Path) -> pd.DataFram
 def _codes_as_numbers(
     X: pd.DataFrame, adapter: Adapter, known: dict[Any, list[Any]]
 ) -> pd.DataFrame:
-    """Codes such as 008.45 are read as text. A model that refuses them so knows them as numbers."""
+    """Turn codes such as 008.45 into numbers, if the model refuses them as text."""
     texts = [name for name in X if name not in known and X[name].dtype.kind == "O"]
     numbers = {name: pd.to_numeric(X[name], errors="coerce") for name in texts}
-    codes = {name: found for name, found in numbers.items() if found.count() == X[name].count()}
+    codes = {name: numbers[name] for name in texts if numbers[name].count() == X[name].count()}
     if not codes or _scores(adapter, X) is not None:
         return X
     other = X.assign(**codes)
@@ -67,11 +67,9 @@ def _against_pandas(
     for name in doubtful:
         scores = _scores(adapter, X.assign(**theirs[[name]]))
         if scores is not None and not np.allclose(scores, ours, atol=1e-6):
-            row = (
-                (X[name].astype(str) != theirs[name].astype(str))
-                .where(theirs[name].notna() | X[name].notna(), False)
-                .idxmax()
-            )
+            differs = X[name].astype(str) != theirs[name].astype(str)
+            has_a_value = theirs[name].notna() | X[name].notna()
+            row = differs.where(has_a_value, False).idxmax()
             raise refusal(
                 "Column {name!r} can be read in two ways, such as {values}, and the model's scores "
                 "depend on which. Load the file as you did to fit the model, and give that table.",

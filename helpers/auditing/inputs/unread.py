@@ -19,8 +19,13 @@ def table_with(loaded: Loaded, names: list[Any]) -> pd.DataFrame:
     unread = [name for name in names if loaded.table[name].isna().all()]
     if loaded.path is None or not unread:
         return loaded.table
-    options = reading_options(loaded.original)
-    read = read_columns(loaded.path, unread.__contains__, verbatim=unread.__contains__, **options)
+
+    def is_unread(name: str) -> bool:
+        return name in unread
+
+    read = read_columns(
+        loaded.path, is_unread, verbatim=is_unread, **reading_options(loaded.original)
+    )
     return loaded.table.assign(**{name: read[name].array for name in unread})
 
 
@@ -43,7 +48,8 @@ def _dates(loaded: Loaded, name: Any, is_unread: bool) -> pd.Series | None:
     try:
         table = loaded.table
         if is_unread and loaded.path is not None:
-            table = read_columns(loaded.path, name.__eq__, **reading_options(loaded.original))
+            options = reading_options(loaded.original)
+            table = read_columns(loaded.path, lambda column: column == name, **options)
         return as_times(table[name].reset_index(drop=True))
     except ValueError:
         return None

@@ -1,13 +1,14 @@
 """Read a learner's file as people really save it. `reading.py` has the steps in their order."""
 
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from helpers._core.language import _, refusal
+from helpers._core.options import takes_options
 from helpers._core.tracebacks import about_input
 from helpers.auditing.tables.dates import as_dates, looks_dated
 from helpers.auditing.tables.limits import refuse_beyond
@@ -31,22 +32,8 @@ __all__ = [
 ]
 
 
-def read_table(
-    path: str | os.PathLike[str],
-    *,
-    sep: str | None = None,
-    decimal: str | None = None,
-    encoding: str | None = None,
-    quotes: str | None = None,
-    sheet: str | None = None,
-    header: int | None = None,
-    no_header: bool = False,
-    skip_footer: int | None = None,
-    date_order: str | None = None,
-    missing: str | Collection[str] = (),
-    text: str | Collection[str] = (),
-    dates: str | Collection[str] = (),
-) -> pd.DataFrame:
+@takes_options(ReadOptions)
+def read_table(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
     """Read a CSV, TSV, JSON Lines, XLSX, XLS, ODS or Parquet file.
 
     It may hold up to 1 GB, 5 million rows and 2,000 columns. It may be compressed, and a Parquet
@@ -57,33 +44,8 @@ def read_table(
     `attrs["merged"]`.
 
     Where the file is ambiguous, the error names the option that settles it:
-
-    - `sep`, `decimal` ("." or ","), `sheet`;
-    - `encoding`, for a text that is not UTF-8 and has no byte-order mark, such as "cp1252";
-    - `quotes`: "text" if they are ordinary characters, "enclose" if they enclose cells;
-    - `header`: the line of the column names, counted from 1 as in Excel;
-    - `no_header`: the file has no names, so its columns are "column 1", "column 2" and so on;
-    - `skip_footer`: the number of rows to drop at the end;
-    - `date_order`: "dmy" or "mdy", without which dates such as 05/06/24 stay text;
-    - `missing`: more spellings of a missing value;
-    - `text`: columns to leave as they are written;
-    - `dates`: columns whose numbers are dates, such as a spreadsheet's 45292.
     """
-    options = ReadOptions(
-        sep=sep,
-        decimal=decimal,
-        encoding=encoding,
-        quotes=quotes,
-        sheet=sheet,
-        header=header,
-        no_header=no_header,
-        skip_footer=skip_footer,
-        date_order=date_order,
-        missing=missing,
-        text=text,
-        dates=dates,
-    )
-    return _read(path, options)
+    return _read(path, ReadOptions(**options))
 
 
 def read_columns(

@@ -2,31 +2,98 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
 
 from helpers._core.checks import listing
-from helpers._core.language import refusal
+from helpers._core.language import refusal, translatable
+from helpers._core.options import About
 from helpers.auditing.tables.decoding import find_encoding
 
 
-@dataclass
+@dataclass(kw_only=True)
 class ReadOptions:
-    """The options of `read_table`, and the two that `read_columns` adds. Both explain them."""
+    """The arguments of `read_table`, which are flags of `course audit` too.
 
-    sep: str | None = None
-    decimal: str | None = None
-    encoding: str | None = None
-    quotes: str | None = None
-    sheet: str | None = None
-    header: int | None = None
-    no_header: bool = False
-    skip_footer: int | None = None
-    date_order: str | None = None
-    missing: Collection[str] = ()
-    text: Collection[str] = ()
-    dates: Collection[str] = ()
+    The last two fields are set by `read_columns`, which explains them.
+    """
+
+    sep: Annotated[
+        str | None,
+        About(translatable("The separator: one character, or the word tab or space.")),
+    ] = None
+    decimal: Annotated[
+        str | None,
+        About(translatable("The decimal mark: a point or a comma."), "text", "MARK", (".", ",")),
+    ] = None
+    encoding: Annotated[
+        str | None,
+        About(
+            translatable(
+                "The encoding of a text that is not UTF-8 and has no byte-order mark, such as "
+                "cp1252 for a file from Excel."
+            )
+        ),
+    ] = None
+    quotes: Annotated[
+        str | None,
+        About(
+            translatable(
+                "Give 'text' if quotes are ordinary characters, and 'enclose' if they enclose "
+                "cells."
+            ),
+            choices=("text", "enclose"),
+        ),
+    ] = None
+    sheet: Annotated[str | None, About(translatable("The name of the worksheet."))] = None
+    header: Annotated[
+        int | None,
+        About(
+            translatable("The line of the column names, counted from 1 as in Excel."),
+            "whole number",
+            "LINE",
+        ),
+    ] = None
+    no_header: Annotated[
+        bool,
+        About(
+            translatable(
+                "The file has no names, so its columns are 'column 1', 'column 2' and so on."
+            ),
+            "switch",
+        ),
+    ] = False
+    skip_footer: Annotated[
+        int | None,
+        About(translatable("The number of rows to drop at the end."), "whole number", "N"),
+    ] = None
+    date_order: Annotated[
+        str | None,
+        About(
+            translatable(
+                "Give 'dmy' if the day comes first, and 'mdy' if the month does. Without it, "
+                "dates such as 05/06/24 stay text."
+            ),
+            choices=("dmy", "mdy"),
+        ),
+    ] = None
+    missing: Annotated[
+        Collection[str],
+        About(translatable("Another spelling of a missing value."), "repeatable", "TEXT"),
+    ] = ()
+    text: Annotated[
+        Collection[str],
+        About(translatable("A column to leave as it is written."), "repeatable", "COL"),
+    ] = ()
+    dates: Annotated[
+        Collection[str],
+        About(
+            translatable("A column whose numbers are dates, such as a spreadsheet's 45292."),
+            "repeatable",
+            "COL",
+        ),
+    ] = ()
     keep: Callable[[str], bool] = lambda name: True
     verbatim: Callable[[str], bool] | None = None
 

@@ -10,7 +10,9 @@ from sklearn.preprocessing import OneHotEncoder
 
 from helpers import read_table
 from helpers.auditing.inputs import make_case
-from helpers.auditing.inputs.labels import class_named_by, labelled, respellings
+from helpers.auditing.inputs.labels import labelled
+from helpers.auditing.inputs.names import class_named_by, respellings
+from helpers.auditing.options import AuditOptions
 
 DEPARTMENTS = [str(number) for number in range(1, 96)]
 
@@ -115,7 +117,7 @@ def test_the_case_of_words_means_nothing(saved, labels):
 def test_classes_that_are_codes(saved):
     path = saved("y,p\n" + "01.1,0.2\n01.10,0.7\n02,0.1\n" * 5)
     for typed in ("01.10", "1.10"):
-        case = make_case(path, "y", "p", positive=typed)
+        case = make_case(path, "y", AuditOptions(score="p", positive=typed))
         assert (case.classes[case.positive], case.y.sum()) == ("01.10", 5)
     classes = ["01", "1", "01.1", "01.10"]
     assert [class_named_by(f"p_{label}", classes) for label in classes] == classes
@@ -139,5 +141,5 @@ def test_a_model_gets_codes_as_it_was_fitted_on_them(saved, sep, dtype, first):
     X = table[["code"]].astype(dtype)
     encode = make_column_transformer((OneHotEncoder(handle_unknown="ignore"), ["code"]))
     model = make_pipeline(encode, LogisticRegression()).fit(X, table["y"])
-    case = make_case(saved(table.to_csv(index=False, sep=sep)), "y", model=model)
+    case = make_case(saved(table.to_csv(index=False, sep=sep)), "y", AuditOptions(model=model))
     np.testing.assert_allclose(case.scores, model.predict_proba(X))

@@ -7,6 +7,7 @@ import pytest
 from helpers import read_table
 from helpers.auditing.inputs import make_case
 from helpers.auditing.inputs.times import as_times
+from helpers.auditing.options import AuditOptions
 
 SECONDS = np.arange(600) * 4320  # 20 rows a day, for 30 days
 TIMES = pd.Series(pd.Timestamp("2024-01-01") + pd.to_timedelta(SECONDS, unit="s"))
@@ -24,9 +25,11 @@ def test_serial_numbers_are_asked_about_and_either_answer_gives_days(tmp_path, f
     with pytest.raises(
         ValueError, match=r"2024-01-16. Are these dates, or days.*dates='day'.*text="
     ):
-        make_case(path, "y", "p", time="day")
-    dates = make_case(read_table(path, dates="day"), "y", "p", time="day").context
-    days = make_case(read_table(path, text="day"), "y", "p", time="day").context
+        make_case(path, "y", AuditOptions(score="p", time="day"))
+    dates = make_case(
+        read_table(path, dates="day"), "y", AuditOptions(score="p", time="day")
+    ).context
+    days = make_case(read_table(path, text="day"), "y", AuditOptions(score="p", time="day")).context
     assert dates.time.tolist() == TIMES.tolist()
     assert days.time.tolist() == (45292 + SECONDS // 86400).tolist()
     assert dates.groups.nunique() == days.groups.nunique() == 30
@@ -47,7 +50,7 @@ def test_serial_numbers_are_asked_about_and_either_answer_gives_days(tmp_path, f
     ids=range(8),
 )
 def test_unix_times_and_calendar_numbers_are_dates(numbers):
-    context = make_case(TABLE.assign(day=numbers), "y", "p", time="day").context
+    context = make_case(TABLE.assign(day=numbers), "y", AuditOptions(score="p", time="day")).context
     assert context.time.tolist() == TIMES.tolist()
     assert context.groups.nunique() == 30
 

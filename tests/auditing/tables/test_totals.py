@@ -6,6 +6,7 @@ import pytest
 
 from helpers import read_table
 from helpers.auditing.inputs import make_case
+from helpers.auditing.options import AuditOptions
 from helpers.auditing.tables import find_total
 
 RNG = np.random.default_rng(0)
@@ -51,7 +52,7 @@ def test_totals_on_top_within_and_in_other_formats(saved):
     with pytest.raises(ValueError, match="Line 61 holds the totals"):
         read_table(saved(with_total(SCORES).to_parquet(), "t.parquet"))
     with pytest.raises(ValueError, match=f"row whose 'y' is '{Y:.0f}.*holds the totals"):
-        make_case(with_total(SCORES), "y", "p", positive=1)
+        make_case(with_total(SCORES), "y", AuditOptions(score="p", positive=1))
 
 
 def test_ordinary_rows_are_not_taken_for_totals():

@@ -1,0 +1,157 @@
+"""The options of an audit.
+
+Each field is an argument of `audit`, a flag of `course audit` and a row of the manual's table. The
+steps of the audit read it from `case.options` or `evidence.options`.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from helpers._core.checks import error_costs, one_number, whole_number
+from helpers._core.language import refusal, translatable
+from helpers._core.options import About
+
+_MOST_EXAMPLES = 100
+
+
+@dataclass(kw_only=True)
+class AuditOptions:
+    """What the user asks of an audit. Making one refuses the options that cannot be right."""
+
+    score: Annotated[
+        str | Sequence[str] | None,
+        About(
+            translatable(
+                "The column of scores for the positive class. Or give one column for each class, "
+                "with a name that ends with that class."
+            ),
+            "repeatable",
+            "COL",
+        ),
+    ] = None
+    model: Annotated[
+        Any,
+        About(
+            translatable("A fitted classifier or pipeline, for which the rows are held out."),
+            "python only",
+        ),
+    ] = None
+    train: Annotated[
+        Any,
+        About(
+            translatable(
+                "The model's training rows. They show overfitting, duplicates, broken columns and "
+                "inputs that have shifted."
+            ),
+            "python only",
+        ),
+    ] = None
+    positive: Annotated[Any, About(translatable("The class to find."), "text", "LABEL")] = None
+    threshold: Annotated[
+        float | None,
+        About(
+            translatable(
+                "The score from which a row is flagged. The default is the model's own, or the "
+                "best for the costs, or 0.5."
+            ),
+            "number",
+            "T",
+        ),
+    ] = None
+    drop: Annotated[
+        str | Sequence[str],
+        About(translatable("A column that the reference model leaves out."), "repeatable", "COL"),
+    ] = ()
+    against: Annotated[
+        Any,
+        About(
+            translatable(
+                "The model to beat. Give the column of its scores for the positive class or, in "
+                "Python, the fitted model."
+            ),
+            "text",
+            "COL",
+        ),
+    ] = None
+    by: Annotated[
+        str | Sequence[str],
+        About(translatable("A column whose segments are judged one by one."), "repeatable", "COL"),
+    ] = ()
+    time: Annotated[
+        str | None,
+        About(
+            translatable(
+                "The column of each row's date. Each period is judged, the intervals resample "
+                "whole days, and a reference model is tested on the latest rows."
+            ),
+            "text",
+            "COL",
+        ),
+    ] = None
+    group: Annotated[
+        str | None,
+        About(
+            translatable(
+                "The column of each row's customer or other group. The intervals resample whole "
+                "groups, and a reference model's split keeps each group on one side."
+            ),
+            "text",
+            "COL",
+        ),
+    ] = None
+    costs: Annotated[
+        Mapping[str, float] | None,
+        About(
+            translatable("The cost of a false alarm, fp, and that of a miss, fn."),
+            "costs",
+            "fp=1,fn=4",
+        ),
+    ] = None
+    title: Annotated[
+        str | None, About(translatable("The heading of the page."), "text", "TEXT")
+    ] = None
+    explain: Annotated[
+        bool,
+        About(
+            translatable("Whether to compute importances and SHAP values, as is done by default."),
+            "on or off",
+        ),
+    ] = True
+    examples: Annotated[
+        int,
+        About(
+            translatable(
+                "How many single rows to show, with their values and their true labels. By "
+                "default, none is shown."
+            ),
+            "whole number",
+            "N",
+        ),
+    ] = 0
+    progress: Annotated[
+        Callable[[str], object] | None,
+        About(translatable("A function that is called with the name of each step."), "python only"),
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None:
+            self.threshold = one_number(self.threshold, "threshold")
+            if math.isinf(self.threshold):
+                raise refusal(
+                    "threshold must be a finite number, not {threshold}.", threshold=self.threshold
+                )
+        self.costs = error_costs(self.costs)
+        self.examples = whole_number(self.examples, "examples", 0)
+        if self.examples > _MOST_EXAMPLES:
+            raise refusal("{option.examples} is at most {most}.", most=_MOST_EXAMPLES)
+        if self.score is not None and self.model is not None:
+            raise refusal("Give either score or model, not both.")
+        if self.model is None and self.train is not None:
+            raise refusal("train holds the rows that a model was fitted on: give model too.")
+
+    def announce(self, step: str) -> None:
+        """Tell the caller which step begins, if they have asked for progress."""
+        if self.progress is not None:
+            self.progress(step)
