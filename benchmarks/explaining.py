@@ -14,7 +14,7 @@ import pandas as pd
 import shap
 
 from benchmarks.forests import first_trees, wide_forest
-from benchmarks.timing import Timing, print_table, timed
+from benchmarks.timing import print_table, timed
 from helpers import explain, explain_interactions, fit_forest, split_rentals
 from helpers.explaining.shapley import trees
 from helpers.explaining.shapley.coalitions import coalition_shap
@@ -31,12 +31,6 @@ def forest() -> Any:
     model = fit_forest(rentals().X_train, rentals().y_train)
     explain(model, rentals().X_test[:100])
     return model
-
-
-@functools.cache
-def shap_on_test_rows() -> Timing:
-    """The seconds that shap takes for 200 test rows of the course's forest, and its values."""
-    return timed(shap.TreeExplainer(forest()).shap_values, rentals().X_test[:200])
 
 
 def against_shap() -> None:
