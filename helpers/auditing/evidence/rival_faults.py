@@ -8,10 +8,9 @@ from numpy.typing import NDArray
 from helpers.auditing.evidence.scores import LEAST_ROWS, Scores
 from helpers.auditing.inputs.anonymous import anonymous_parts
 from helpers.auditing.inputs.case import Context, Rival
-from helpers.metrics.areas import areas
+from helpers.metrics.areas import roc_auc
 from helpers.metrics.comparisons import compare_scores
 from helpers.metrics.intervals import Interval, metric_intervals, wilson_interval
-from helpers.metrics.resampling import Tally
 
 Fault = Literal[
     "constant", "copy", "truth", "confidence", "inverted", "chance", "filled", "odd_rows", "in_part"
@@ -85,7 +84,7 @@ def _is_inverted_in_a_part(scores: Scores, context: Context) -> bool:
         parts = anonymous_parts(column).parts
         for rows in parts.groupby(parts, observed=True).indices.values():
             positive, score = scores.positive[rows], scores.score[rows]
-            if not _has_both_classes(positive) or _auc(positive, score) > 0.4:
+            if not _has_both_classes(positive) or roc_auc(positive, score) > 0.4:
                 continue
             if Interval.of(metric_intervals(positive, score), "roc_auc").high < 0.45:
                 return True
@@ -124,7 +123,3 @@ def _odd_scores(score: NDArray[np.floating]) -> NDArray[np.bool_]:
 
 def _has_both_classes(positive: NDArray[np.bool_]) -> bool:
     return bool(np.bincount(positive, minlength=2).min() >= LEAST_ROWS)
-
-
-def _auc(positive: NDArray[np.bool_], score: NDArray[np.floating]) -> float:
-    return float(areas(*Tally.of(positive, score).so_far)["roc_auc"])
