@@ -2,27 +2,32 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 
 from helpers._core.language import _
-from helpers.auditing.evidence.attempts import Failed, attempt
-from helpers.auditing.evidence.costs import Costs, price
-from helpers.auditing.evidence.features import Features, study
-from helpers.auditing.evidence.parts import Parts, split
+from helpers.auditing.evidence.attempts import Failed, attempt, failures_among
+from helpers.auditing.evidence.costs import Costs, measure_costs
+from helpers.auditing.evidence.features import Features, study_features
+from helpers.auditing.evidence.parts import Parts, judge_parts
 from helpers.auditing.evidence.reliance import Contributions, Shuffles, share_out, shuffle
-from helpers.auditing.evidence.rival import BrokenRival, Comparison, compare
-from helpers.auditing.evidence.scores import Scores, measure
+from helpers.auditing.evidence.rival import BrokenRival, Comparison, compare_with_rival
+from helpers.auditing.evidence.scores import Scores, measure_scores
 from helpers.auditing.inputs.case import Case, Drift, without_warnings
 from helpers.auditing.inputs.columns import Twins
 from helpers.auditing.inputs.left_out import LeftOut
 from helpers.metrics.bands import curve_band
 
+_BAND_RESAMPLES = 400  # fewer than for an interval, since a band is only drawn
+
 
 @dataclass(frozen=True, kw_only=True)
 class Evidence:
-    """What the findings rest on. It holds no model, and computes nothing when read."""
+    """The measurements that the findings rest on. It holds no model.
+
+    A part is None, or an empty list, if the audit was not given what it needs. It is a `Failed` if
+    measuring it raised an error.
+    """
 
     kind: str
     target: object
@@ -41,24 +46,42 @@ class Evidence:
     costs: Costs | Failed | None
     segments: list[Parts] | Failed
     periods: list[Parts] | Failed
-    notes: list[str]
-    cautions: list[str]
+    notes: list[str]  # for the section on method
+    cautions: list[str]  # what was guessed or left out, shown before the findings
+
+    @property
+    def failures(self) -> list[Failed]:
+        """The parts that could not be measured. Those of `features` are listed there."""
+        return failures_among([self.comparison, self.costs, self.segments, self.periods])
 
 
 @dataclass(frozen=True)
 class Exhibits:
-    """What only the page shows, and takes longest."""
+    """The slow results, which the report shows but no finding needs."""
 
     bands: dict[str, pd.DataFrame] | Failed
     shuffles: Shuffles | Failed | None
     contributions: Contributions | Failed | None
 
+    @property
+    def failures(self) -> list[Failed]:
+        """The parts that could not be computed."""
+        return failures_among([self.bands, self.shuffles, self.contributions])
+
 
 @without_warnings()
 def gather(case: Case, threshold: float | None, costs: dict[str, float] | None = None) -> Evidence:
-    """Measure the scores, and study the columns."""
-    scores, features, context = measure(case, threshold, costs), study(case), case.context
-    times = {} if context.time is None else {context.time.name: context.time}
+    """Measure everything that the findings need: the scores, the columns, the costs and the parts.
+
+    `threshold` and `costs` are the user's, or None where they gave none.
+    """
+    context = case.context
+    scores = measure_scores(case, threshold, costs)
+    features = study_features(case)
+    time_columns = {} if context.time is None else {context.time.name: context.time}
+    notes = case.notes + scores.notes
+    if features is not None:
+        notes += features.notes
     return Evidence(
         kind=case.kind,
         target=case.y.name,
@@ -73,12 +96,12 @@ def gather(case: Case, threshold: float | None, costs: dict[str, float] | None =
         left_out=case.left_out,
         drifts=case.drifts,
         rival_name=None if context.rival is None else context.rival.name,
-        comparison=attempt(compare, case, scores, threshold),
-        costs=attempt(price, case, scores),
-        segments=attempt(split, scores, context.by, context.groups),
-        periods=attempt(split, scores, times, context.groups),
-        notes=[*case.notes, *scores.notes, *(features.notes if features else [])],
-        cautions=[*case.cautions, *scores.cautions],
+        comparison=attempt(compare_with_rival, case, scores, threshold),
+        costs=attempt(measure_costs, case, scores),
+        segments=attempt(judge_parts, scores, context.by, context.groups),
+        periods=attempt(judge_parts, scores, time_columns, context.groups),
+        notes=notes,
+        cautions=case.cautions + scores.cautions,
     )
 
 
@@ -90,14 +113,27 @@ def prepare_exhibits(
     explain: bool = True,
     n_examples: int = 0,
 ) -> Exhibits:
-    """The bands of the curves, and the explanations of a model if there is one."""
-    data = evidence.scores.positive, evidence.scores.score
+    """Compute the bands of the curves and, if there is a model to `explain`, its explanations.
+
+    `step` is called with the name of each step as it starts. `n_examples` is the number of single
+    rows whose decisions are explained.
+    """
     step(_("Measuring the curves"))
-    options: dict[str, Any] = {"groups": case.context.groups, "n_resamples": 400}
-    bands = attempt(lambda: {name: curve_band(*data, name, **options) for name in ("roc", "pr")})
+    bands = attempt(_curve_bands, evidence.scores, case.context.groups)
     if evidence.features is None or not explain:
-        return Exhibits(bands, None, None)
+        return Exhibits(bands, shuffles=None, contributions=None)
     step(_("Shuffling the columns"))
     shuffles = attempt(shuffle, case, evidence.features.associations)
     step(_("Computing SHAP values"))
-    return Exhibits(bands, shuffles, attempt(share_out, case, evidence.scores, n_examples))
+    contributions = attempt(share_out, case, evidence.scores, n_examples)
+    return Exhibits(bands, shuffles, contributions)
+
+
+def _curve_bands(scores: Scores, groups: pd.Series | None) -> dict[str, pd.DataFrame]:
+    """The 95% bands of the ROC curve and of the precision-recall curve."""
+    return {
+        curve: curve_band(
+            scores.positive, scores.score, curve, groups=groups, n_resamples=_BAND_RESAMPLES
+        )
+        for curve in ("roc", "pr")
+    }

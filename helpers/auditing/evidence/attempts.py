@@ -1,15 +1,18 @@
-"""A step that fails must cost the report its own part, and no more."""
+"""Steps that may fail. The report then lacks that one part, and the rest of the audit goes on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import ParamSpec, TypeVar
 
 Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
+
+_LONGEST_MESSAGE = 300  # characters
 
 
 @dataclass(frozen=True)
 class Failed:
-    """Stands for a result that could not be had.
+    """Takes the place of the result of a step that raised an error.
 
     The page gives only the `kind` of error, since its `message` may quote somebody's row.
     """
@@ -26,18 +29,25 @@ class NotMade(Exception):
         self.failure = failure
 
 
-def attempt(step: Callable[..., Result], *arguments: Any) -> Result | Failed:
-    """The step's result, or why there is none."""
+def attempt(
+    step: Callable[Arguments, Result], *arguments: Arguments.args, **options: Arguments.kwargs
+) -> Result | Failed:
+    """Call a function and return its result, or a `Failed` if it raises an error."""
     try:
-        return step(*arguments)
+        return step(*arguments, **options)
     except NotMade as error:
         return error.failure
     except Exception as error:  # a user's model and columns may fail in any way
-        return Failed(type(error).__name__, str(error).strip()[:300])
+        return Failed(type(error).__name__, str(error).strip()[:_LONGEST_MESSAGE])
 
 
 def got(result: Result | Failed) -> Result:
-    """The result of an attempt, for a step that cannot do without it."""
+    """Return the result of an `attempt`, or raise `NotMade` if it failed."""
     if isinstance(result, Failed):
         raise NotMade(result)
     return result
+
+
+def failures_among(results: Iterable[object]) -> list[Failed]:
+    """Those results of attempts that are failures, in the same order."""
+    return [result for result in results if isinstance(result, Failed)]

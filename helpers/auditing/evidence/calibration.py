@@ -6,13 +6,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from helpers.auditing.evidence.uncertainty import design_factor
 from helpers.auditing.inputs.anonymous import LEAST_ROWS_SHOWN
 from helpers.metrics.calibration import calibration_table
 
 _MOST_BINS = 10
-_LEAST_GAP = 0.03  # or a quarter of a rare class's rate
+# A mean gap matters from 3 points, or from a quarter of the rarer class's rate if that is less.
+_LEAST_GAP = 0.03
+_LEAST_RELATIVE_GAP = 0.25
 _N_SIMULATIONS = 4000
-_LUCK = 0.002  # the chance that luck alone passes each of the three tests
+_SIGNIFICANCE = 0.002  # the chance that calibrated scores fail each of the three tests
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True)
@@ -27,29 +31,55 @@ class Calibration:
 def judge_calibration(
     positive: NDArray[np.bool_], score: NDArray[np.floating], groups: pd.Series | None
 ) -> Calibration:
-    """Judge probabilities on bins of equal counts, so that a rare class fills them all."""
+    """Compare probabilities with the observed rates.
+
+    The bins hold equal numbers of rows, so that even the scores of a rare class fill them all. The
+    scores are off if the mean gap is large enough to matter, and if one of the three
+    `_gap_statistics` is larger than calibrated scores would give by luck.
+    """
     n_bins = _n_bins(positive, score)
     bins = calibration_table(positive, score, n_bins=n_bins, strategy="quantile", groups=groups)
-    rows, predicted = bins["rows"].to_numpy(), bins["predicted"].to_numpy(dtype=float).clip(0, 1)
-    weights = rows / rows.sum()
-    middles = weights.cumsum() - weights / 2 - 0.5  # each bin's place, from -0.5 to 0.5
+    n_rows = bins["rows"].to_numpy()
+    predicted = bins["predicted"].to_numpy(dtype=float).clip(0, 1)
+    weights = n_rows / n_rows.sum()
+    measured = _gap_statistics(bins["observed"].to_numpy() - predicted, weights)
 
-    def misses(observed: NDArray) -> NDArray:
-        """The mean size of the gaps, their mean, and their tilt from low scores to high."""
-        gaps = observed - predicted
-        return np.abs([np.abs(gaps) @ weights, gaps @ weights, gaps @ (weights * middles)])
-
-    simulated = np.random.default_rng(0).binomial(rows, predicted, (_N_SIMULATIONS, len(bins)))
-    by_luck = np.quantile(misses(simulated / rows), 1 - _LUCK, axis=1)
+    rng = np.random.default_rng(0)
+    simulated_rates = rng.binomial(n_rows, predicted, (_N_SIMULATIONS, len(bins))) / n_rows
+    simulated = _gap_statistics(simulated_rates - predicted, weights)
+    critical_values = np.quantile(simulated, 1 - _SIGNIFICANCE, axis=1)
     if groups is not None:
-        errors = positive - score.astype(float)
-        tilted = errors * (pd.Series(score).rank(pct=True).to_numpy() - 0.5)
-        level, tilt = _widening(errors, groups), _widening(tilted, groups)
-        by_luck *= [max(level, tilt), level, tilt]
-    measured = misses(bins["observed"].to_numpy())
-    gap, rate = float(measured[0]), positive.mean()
-    matters = gap > min(_LEAST_GAP, min(rate, 1 - rate) / 4)
-    return Calibration(bins, gap, bool(matters and (measured > by_luck + 1e-12).any()))
+        critical_values *= _design_factors(positive, score, groups)
+    is_significant = (measured > critical_values + _ROUNDING).any()
+
+    mean_gap, _bias, _tilt = measured.tolist()
+    rate = positive.mean()
+    matters = mean_gap > min(_LEAST_GAP, _LEAST_RELATIVE_GAP * min(rate, 1 - rate))
+    return Calibration(bins, mean_gap, is_off=bool(matters and is_significant))
+
+
+def _gap_statistics(gaps: NDArray, weights: NDArray) -> NDArray:
+    """The sizes of the mean gap, of the bias, and of the tilt from low scores to high ones.
+
+    `gaps` holds each bin's rate minus its mean score, by bin or by (simulation, bin). `weights`
+    holds each bin's share of the rows.
+    """
+    centred_ranks = weights.cumsum() - weights / 2 - 0.5  # of each bin's middle, from -0.5 to 0.5
+    mean_gap = np.abs(gaps) @ weights
+    bias = gaps @ weights
+    tilt = gaps @ (weights * centred_ranks)
+    return np.abs([mean_gap, bias, tilt])
+
+
+def _design_factors(
+    positive: NDArray[np.bool_], score: NDArray[np.floating], groups: pd.Series
+) -> list[float]:
+    """How many times further luck moves each of the `_gap_statistics` when rows come in groups."""
+    residuals = positive - score.astype(float)
+    centred_ranks = pd.Series(score).rank(pct=True).to_numpy() - 0.5
+    of_bias = design_factor(residuals, groups)
+    of_tilt = design_factor(residuals * centred_ranks, groups)
+    return [max(of_bias, of_tilt), of_bias, of_tilt]
 
 
 def _n_bins(positive: NDArray[np.bool_], score: NDArray[np.floating]) -> int:
@@ -59,16 +89,3 @@ def _n_bins(positive: NDArray[np.bool_], score: NDArray[np.floating]) -> int:
         if bins["rows"].min() >= LEAST_ROWS_SHOWN:
             return n_bins
     return 1
-
-
-def standard_error(values: NDArray[np.floating], groups: pd.Series | None) -> float:
-    """That of the mean of some values. With groups, it is never less than without."""
-    gaps = values - values.mean()
-    totals = gaps if groups is None else np.bincount(pd.factorize(groups)[0], gaps)
-    return float(max(np.linalg.norm(gaps), np.linalg.norm(totals)) / len(values))
-
-
-def _widening(values: NDArray[np.floating], groups: pd.Series) -> float:
-    """How many times further luck moves a mean when the rows come in these groups."""
-    alone = standard_error(values, None)
-    return standard_error(values, groups) / alone if alone else 1.0

@@ -10,12 +10,16 @@ from sklearn.metrics import roc_auc_score
 from helpers._core.adapter import BoundModel, containers
 from helpers._core.language import _
 from helpers.auditing.evidence import related
-from helpers.auditing.evidence.attempts import Failed, attempt
+from helpers.auditing.evidence.attempts import Failed, attempt, failures_among
 from helpers.auditing.evidence.damage import Damage, find_damage
 from helpers.auditing.evidence.leaks import Leak, find_leaks
 from helpers.auditing.evidence.shifts import measure_shifts
 from helpers.auditing.inputs.case import Case
 from helpers.auditing.inputs.columns import MOST_ROWS, free_text, per_class
+
+_MOST_SHUFFLED_ROWS = 10 * MOST_ROWS  # to tell whether the model ignores a column
+_MOST_TRAINING_ROWS = 4 * MOST_ROWS  # to measure the ROC AUC in training
+_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,80 +29,122 @@ class Features:
     counts: list[int]  # of each class, among the rows studied
     sentences: list[Any]  # columns of free text
     leaks: list[Leak] | Failed
-    unused: list[Any]  # by the user's model
+    unused: list[Any]  # columns that the user's model does not read, or ignores
     damage: list[Damage] | Failed
-    shifts: pd.DataFrame | Failed | None
+    shifts: pd.DataFrame | Failed | None  # None without training rows, or with a random split
     associations: pd.DataFrame | Failed
     train_auc: float | Failed | None
     notes: list[str]
 
+    @property
+    def failures(self) -> list[Failed]:
+        """The parts that could not be measured."""
+        return failures_among(
+            [self.leaks, self.damage, self.shifts, self.associations, self.train_auc]
+        )
 
-def study(case: Case) -> Features | None:
-    """Look at the columns, if the case has any."""
+
+def study_features(case: Case) -> Features | None:
+    """Look for leaks, damage, shifts and related columns. A case of scores alone gives None."""
     if case.model is None or case.studied is None:
         return None
-    bound, (X, y) = case.model, case.studied
+    bound = case.model
+    X, y = case.studied
     leaks = attempt(find_leaks, X, y, case.positive)
+    sentences = free_text(X)
+
     unused: list[Any] = []
     damage: list[Damage] | Failed = []
     if case.kind == "model":
-        used = bound.table.columns[bound.adapter.used(bound.table.shape[1])]
-        suspects = [] if isinstance(leaks, Failed) else [leak.column for leak in leaks]
-        idle = [c for c in {*suspects, *case.identifiers} if attempt(_ignores, bound, c) is True]
-        unused = [name for name in X if name not in used or name in idle]
-        inputs = [name for name in used if name not in [*case.identifiers, *case.context.names]]
-        train = None if case.train is None else case.train[0][inputs]
-        damage = attempt(
-            find_damage, bound.table[inputs], train, bound.adapter.categories(bound.table)
+        read = bound.table.columns[bound.adapter.used(bound.table.shape[1])]
+        ignored = _ignored_suspects(bound, leaks, case.identifiers)
+        unused = [name for name in X if name not in read or name in ignored]
+        damage = _damage(case, bound, read)
+
+    skipped = {*case.identifiers, *sentences, *unused}
+    inputs = [name for name in bound.table if name not in skipped]
+    if case.kind == "model":
+        compared = X[inputs]
+    else:  # the table's columns count, even those that the reference model left out
+        compared = X.drop(columns=[*case.identifiers, *sentences])
+
+    notes = []
+    if len(X) > MOST_ROWS:
+        notes.append(
+            _("Leaks and related columns were sought on {count:,} sampled rows.", count=MOST_ROWS)
         )
-    sentences = free_text(X)
-    compared = [
-        name for name in bound.table if name not in {*case.identifiers, *sentences, *unused}
-    ]
-    shifts = None
-    if case.train is not None and case.split != "random":
-        shifting = [name for name in compared if name not in case.context.names]
-        sides = (case.as_written(rows[shifting]) for rows in (bound.table, case.train[0]))
-        shifts = attempt(measure_shifts, *sides, case.context.groups)
-    sampled = _("Leaks and related columns were sought on {count:,} sampled rows.", count=MOST_ROWS)
     return Features(
         counts=np.bincount(y, minlength=len(case.classes)).tolist(),
         sentences=sentences,
         leaks=leaks,
         unused=unused,
         damage=damage,
-        shifts=shifts,
-        associations=attempt(
-            related.associations,
-            X[compared]
-            if case.kind == "model"
-            else X.drop(columns=[*case.identifiers, *sentences]),
-        ),
-        train_auc=attempt(_train_auc, case),
-        notes=[sampled] if len(X) > MOST_ROWS else [],
+        shifts=_shifts(case, bound, inputs),
+        associations=attempt(related.associations, compared),
+        train_auc=attempt(_train_auc, case, bound),
+        notes=notes,
     )
+
+
+def _ignored_suspects(
+    bound: BoundModel, leaks: list[Leak] | Failed, identifiers: list[Any]
+) -> list[Any]:
+    """The leaks and identifiers that have no effect on the model's scores."""
+    suspects = set(identifiers)
+    if not isinstance(leaks, Failed):
+        suspects.update(leak.column for leak in leaks)
+    # If the test fails, the column is taken to be in use.
+    return [name for name in suspects if attempt(_ignores, bound, name) is True]
 
 
 def _ignores(bound: BoundModel, name: Any) -> bool:
     """Whether shuffling a column that varies leaves every score as it was."""
-    rng, j = np.random.default_rng(0), bound.table.columns.get_loc(name)
-    places = rng.permutation(len(bound.table))[: 10 * MOST_ROWS]
-    rows, order = containers.take(bound.rows, places), rng.permutation(len(places))
-    before, after = bound.scores(rows), bound.scores(containers.shuffled(rows, [j], order))
-    cells = bound.table[name].iloc[places]
-    varies = not cells.equals(cells.iloc[order].set_axis(cells.index))
-    return varies and np.allclose(before, after, rtol=0, atol=1e-12)
+    rng = np.random.default_rng(0)
+    sample = rng.permutation(len(bound.table))[:_MOST_SHUFFLED_ROWS]
+    order = rng.permutation(len(sample))
+    position = bound.table.columns.get_loc(name)
+    rows = containers.take(bound.rows, sample)
+    before = bound.scores(rows)
+    after = bound.scores(containers.shuffled(rows, [position], order))
+
+    cells = bound.table[name].iloc[sample]
+    shuffled_cells = cells.iloc[order].set_axis(cells.index)
+    varies = not cells.equals(shuffled_cells)
+    return varies and np.allclose(before, after, rtol=0, atol=_ROUNDING)
 
 
-def _train_auc(case: Case) -> float | None:
-    if case.train is None or case.model is None:
+def _damage(case: Case, bound: BoundModel, read: pd.Index) -> list[Damage] | Failed:
+    """The damage in the columns that the model reads, but for those in which values are new."""
+    always_new = [*case.identifiers, *case.context.names]
+    columns = [name for name in read if name not in always_new]
+    train = None
+    if case.train is not None:
+        X_train, _y_train = case.train
+        train = X_train[columns]
+    known_labels = bound.adapter.categories(bound.table)
+    return attempt(find_damage, bound.table[columns], train, known_labels)
+
+
+def _shifts(case: Case, bound: BoundModel, inputs: list[Any]) -> pd.DataFrame | Failed | None:
+    """How far the inputs have moved since training. A random split cannot move them."""
+    if case.train is None or case.split == "random":
         return None
-    X, y = case.train
-    rows = per_class(y, 4 * MOST_ROWS)
-    positive = y[rows] == case.positive
+    X_train, _y_train = case.train
+    columns = [name for name in inputs if name not in case.context.names]
+    held_out = case.as_written(bound.table[columns])
+    training = case.as_written(X_train[columns])
+    return attempt(measure_shifts, held_out, training, case.context.groups)
+
+
+def _train_auc(case: Case, bound: BoundModel) -> float | None:
+    """The ROC AUC on a sample of the training rows, or None if there is no positive among them."""
+    if case.train is None:
+        return None
+    X_train, y_train = case.train
+    sample = per_class(y_train, _MOST_TRAINING_ROWS)
+    positive = y_train[sample] == case.positive
     if not positive.any():
         return None
-    bound = case.model
-    training = X if bound.training is None else bound.aligned(bound.training, "train")
-    scores = bound.scores(containers.take(training, y.index.get_indexer(rows)))
+    training = X_train if bound.training is None else bound.aligned(bound.training, "train")
+    scores = bound.scores(containers.take(training, y_train.index.get_indexer(sample)))
     return roc_auc_score(positive, scores[:, case.positive])

@@ -7,16 +7,34 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.stats import hypergeom
-from sklearn.tree import DecisionTreeClassifier
 
+from helpers.auditing.evidence.value_shares import value_shares
 from helpers.auditing.inputs.columns import MOST_ROWS, as_numbers, is_quantity, per_class
 from helpers.metrics.areas import roc_auc
 from helpers.metrics.intervals import wilson_interval
 
 LEAST_ROWS = 8  # of a class: with fewer, one column in many would give it away by luck
-_TIMES_RARER = 50  # a mark of a class is this many times rarer outside it
-_LUCK = 1e-7
-_LEAST_LONE_AUC = 0.8
+_SIGNIFICANCE = 1e-7  # tiny, because many columns, classes and values are tried
+_ROUNDING = 1e-9
+
+# What a column must reach by itself.
+_LEAST_BALANCED_ACCURACY = 0.95
+_LEAST_AUC = 0.8
+
+# A mark is something that many rows of one class have, and hardly any other row: a filled cell, a
+# blank, or certain values. It must cover a share of the class, and be rarer outside it.
+_TIMES_RARER = 50
+_LEAST_PROVEN_TIMES_RARER = 10  # even at the top of the interval of its share outside the class
+_LEAST_SHARE_BY_PRESENCE = 0.2
+_LEAST_SHARE_BY_VALUES = 0.1
+_HALF = 0.5
+# A less pure mark still raises a question, if it covers half of the class.
+_TIMES_RARER_IF_IMPURE = 10
+_MOST_SHARE_OUTSIDE_IF_IMPURE = 0.05
+
+# For telling a mark from the far end of a good measurement: see `_is_a_tail`.
+_LEAST_SHARE_OF_A_CODE = 0.9  # of the marked rows
+_LEAST_LEAD_OVER_CHANCE = 0.2  # in ROC AUC, on the other rows
 
 
 @dataclass(frozen=True)
@@ -26,14 +44,14 @@ class Leak:
     | `way` | What the column does | `strength` |
     |---|---|---|
     | "values" | It tells the class from the rest | Its balanced accuracy |
-    | "filled", "blank" | It is so in that class alone | The share of the class |
+    | "filled", "blank" | It is filled, or blank, in that class alone | The share of the class |
     | "marks" | Some of its values come in that class alone | The share of the class |
     | "marks_some" | The same, but for under half of it, or less purely | The share of the class |
     | "strong" | It ranks the rows well by itself | Its ROC AUC |
     """
 
     column: Any
-    label: int
+    label: int  # the number of the class
     way: Literal["values", "filled", "blank", "marks", "marks_some", "strong"]
     strength: float
 
@@ -44,149 +62,174 @@ class Leak:
 
 
 def find_leaks(X: pd.DataFrame, y: pd.Series, positive: int) -> list[Leak]:
-    """Try each column alone, on each class against the rest."""
-    counts = np.bincount(y)
-    judged = [k for k, count in enumerate(counts) if LEAST_ROWS <= count <= len(y) - LEAST_ROWS]
-    judged.sort(key=counts.item)
-    rows = per_class(y, MOST_ROWS)
-    labels = y[rows].to_numpy()
-    first = y[rows].groupby(y[rows]).cumcount().to_numpy() % 2 == 0
+    """Try each column alone, on each class against the rest. A column gives one leak at most.
+
+    `y` numbers the classes from 0, and `positive` is the number of the positive class.
+    """
+    classes = _classes_to_try(y)
+    if not classes:
+        return []
+    labels = y.to_numpy()
+    sample = per_class(y, MOST_ROWS)
+    y_sample = y[sample]
+    # Every other row of each class, so that both halves hold all the classes.
+    first_half = y_sample.groupby(y_sample).cumcount().to_numpy() % 2 == 0
+
     leaks = []
-    for name in X if judged else ():
-        found = _by_presence(name, X[name].notna().to_numpy(), y.to_numpy(), judged)
-        if found is None:
-            found = _by_values(X[name][rows], labels, first, judged, positive)
-        if found is None or not found.is_plain:
-            found = _by_placeholder(X[name], y.to_numpy(), judged) or found
-        if found is not None:
-            leaks.append(found)
+    for name in X:
+        column = X[name]
+        leak = _by_presence(name, column.notna().to_numpy(), labels, classes)
+        if leak is None:
+            leak = _by_values(column[sample], y_sample.to_numpy(), first_half, classes, positive)
+        if leak is None or not leak.is_plain:
+            leak = _by_placeholder(column, labels, classes) or leak
+        if leak is not None:
+            leaks.append(leak)
     return leaks
 
 
+def _classes_to_try(y: pd.Series) -> list[int]:
+    """The classes with enough rows inside and outside them, the smallest first."""
+    sizes = np.bincount(y).tolist()
+    classes = [
+        label for label, size in enumerate(sizes) if LEAST_ROWS <= size <= len(y) - LEAST_ROWS
+    ]
+    return sorted(classes, key=lambda label: sizes[label])
+
+
 def _by_presence(
-    name: Any, filled: NDArray[np.bool_], y: NDArray[Any], judged: list[int]
+    name: Any, filled: NDArray[np.bool_], y: NDArray[np.integer], classes: list[int]
 ) -> Leak | None:
-    """Whether cells are filled, or blank, in a fifth of one class, and hardly ever outside it."""
-    counts = np.bincount(y)
-    marks: dict[Literal["filled", "blank"], Any] = {"filled": filled, "blank": ~filled}
+    """A leak if cells are filled, or blank, in a good part of one class and hardly ever outside."""
+    class_sizes = np.bincount(y)
+    marks: dict[Literal["filled", "blank"], NDArray[np.bool_]] = {
+        "filled": filled,
+        "blank": ~filled,
+    }
     for way, marked in marks.items():
-        inside, total = np.bincount(y, marked), marked.sum()
-        for k in judged:
-            share, elsewhere = inside[k] / counts[k], (total - inside[k]) / (len(y) - counts[k])
-            telling = share >= 0.2 and elsewhere <= share / _TIMES_RARER
-            if telling and hypergeom.sf(inside[k] - 1, len(y), counts[k], total) < _LUCK:
-                return Leak(name, k, way, share)
+        n_marked = marked.sum()
+        marked_by_class = np.bincount(y, weights=marked)
+        for label in classes:
+            n_inside, class_size = marked_by_class[label], class_sizes[label]
+            share = n_inside / class_size
+            share_outside = (n_marked - n_inside) / (len(y) - class_size)
+            if (
+                share >= _LEAST_SHARE_BY_PRESENCE
+                and share_outside <= share / _TIMES_RARER
+                and _is_significant(n_inside, n_marked, class_size, len(y))
+            ):
+                return Leak(name, label, way, share)
     return None
 
 
-def _by_placeholder(column: pd.Series, y: NDArray[Any], judged: list[int]) -> Leak | None:
-    """Whether a column holds one value, such as "none" or 0, in nearly all rows but one class's."""
-    codes = pd.factorize(column, use_na_sentinel=False)[0]
-    for k in judged:
-        in_class = y == k
-        marked = codes != np.bincount(codes[~in_class]).argmax()
-        share, elsewhere = marked[in_class].mean(), marked[~in_class].mean()
-        if _are_marks(marked, in_class, _TIMES_RARER):
-            return _marks_of(column.name, k, marked[in_class])
-        if share >= 0.5 and elsewhere <= 0.05 and _are_marks(marked, in_class, 10):
-            return Leak(column.name, k, "marks_some", share)
+def _by_placeholder(column: pd.Series, y: NDArray[np.integer], classes: list[int]) -> Leak | None:
+    """A leak if one value, such as "none" or 0, fills nearly all rows but those of one class."""
+    codes, _values = pd.factorize(column, use_na_sentinel=False)
+    for label in classes:
+        in_class = y == label
+        placeholder = np.bincount(codes[~in_class]).argmax()
+        marked = codes != placeholder
+        if _marks_the_class(marked, in_class, _TIMES_RARER):
+            return _leak_of_marks(column.name, label, marked[in_class])
+        share = marked[in_class].mean()
+        if (
+            share >= _HALF
+            and marked[~in_class].mean() <= _MOST_SHARE_OUTSIDE_IF_IMPURE
+            and _marks_the_class(marked, in_class, _TIMES_RARER_IF_IMPURE)
+        ):
+            return Leak(column.name, label, "marks_some", share)
     return None
 
 
 def _by_values(
-    column: pd.Series, y: NDArray[Any], first: NDArray[np.bool_], judged: list[int], positive: int
+    column: pd.Series,
+    y: NDArray[np.integer],
+    first_half: NDArray[np.bool_],
+    classes: list[int],
+    positive: int,
 ) -> Leak | None:
-    """What the column's values tell, when each half of the rows gives the rule for the other."""
-    inside, outside, beyond_luck = _learnt_shares(column, y, first)
-    said = inside > outside
-    accuracy = np.array([(said[y == k, k].mean() + 1 - said[y != k, k].mean()) / 2 for k in judged])
-    if accuracy.max() >= 0.95:
-        best = np.flatnonzero(accuracy >= accuracy.max() - 1e-9)[0]
-        return Leak(column.name, judged[best], "values", accuracy.max())
+    """A leak if the values predict a class, mark a part of one, or rank the positive class well.
 
-    marked = beyond_luck & (inside >= _TIMES_RARER * outside)
-    marks = [_marks(column, marked[:, k], y == k, k) for k in judged]
-    if found := [leak for leak in marks if leak is not None]:
-        return max(found, key=lambda leak: leak.strength)
+    Each row is judged by what the other half of the rows says of its value.
+    """
+    shares = value_shares(column, y, first_half)
 
-    if positive in judged:
-        lean = (inside[:, positive] + 1e-9) / (outside[:, positive] + 1e-9)
-        auc = roc_auc(y == positive, lean)
-        if auc >= _LEAST_LONE_AUC:
+    predicted = shares.inside > shares.outside
+    accuracies = {label: _balanced_accuracy(y == label, predicted[:, label]) for label in classes}
+    best = max(accuracies.values())
+    if best >= _LEAST_BALANCED_ACCURACY:
+        # Two classes always tie, and then the smaller one is named.
+        best_classes = [label for label in classes if accuracies[label] >= best - _ROUNDING]
+        return Leak(column.name, best_classes[0], "values", best)
+
+    marks = shares.significant & (shares.inside >= _TIMES_RARER * shares.outside)
+    leaks = []
+    for label in classes:
+        marked, in_class = marks[:, label], y == label
+        if not _marks_the_class(marked, in_class, _TIMES_RARER):
+            continue
+        if is_quantity(column) and _is_a_tail(column, marked, in_class):
+            continue
+        leaks.append(_leak_of_marks(column.name, label, marked[in_class]))
+    if leaks:
+        return max(leaks, key=lambda leak: leak.strength)
+
+    if positive in classes:
+        # A tiny share on each side keeps the ratio defined where a share is 0.
+        inside = shares.inside[:, positive] + _ROUNDING
+        outside = shares.outside[:, positive] + _ROUNDING
+        auc = roc_auc(y == positive, inside / outside)
+        if auc >= _LEAST_AUC:
             return Leak(column.name, positive, "strong", float(auc))
     return None
 
 
-def _marks(
-    column: pd.Series, marked: NDArray[np.bool_], in_class: NDArray[np.bool_], label: int
-) -> Leak | None:
-    """The leak that the marked rows show, if any."""
-    if not _are_marks(marked, in_class, _TIMES_RARER):
-        return None
-    if is_quantity(column) and _is_a_tail(column, marked, in_class):
-        return None
-    return _marks_of(column.name, label, marked[in_class])
+def _balanced_accuracy(in_class: NDArray[np.bool_], predicted: NDArray[np.bool_]) -> float:
+    recall = predicted[in_class].mean()
+    false_positive_rate = predicted[~in_class].mean()
+    return (recall + 1 - false_positive_rate) / 2
 
 
-def _are_marks(marked: NDArray[np.bool_], in_class: NDArray[np.bool_], times_rarer: int) -> bool:
+def _marks_the_class(
+    marked: NDArray[np.bool_], in_class: NDArray[np.bool_], times_rarer: int
+) -> bool:
     """Whether the marked rows are a good part of a class, and hardly any of the other rows."""
-    hits, strays = marked[in_class].sum(), marked[~in_class].sum()
-    share, elsewhere = marked[in_class].mean(), marked[~in_class].mean()
-    if share < 0.1 or elsewhere > share / times_rarer:
+    inside, outside = marked[in_class], marked[~in_class]
+    share = inside.mean()
+    if share < _LEAST_SHARE_BY_VALUES or outside.mean() > share / times_rarer:
         return False
-    # Beside a small class, no stray at all proves little.
-    if wilson_interval(strays, (~in_class).sum())[1] > share / 10:
+    # Where the other rows are few, finding no mark among them proves little.
+    if wilson_interval(outside.sum(), len(outside)).high > share / _LEAST_PROVEN_TIMES_RARER:
         return False
-    return bool(hypergeom.sf(hits - 1, len(marked), in_class.sum(), hits + strays) < _LUCK)
+    return _is_significant(inside.sum(), marked.sum(), len(inside), len(marked))
 
 
-def _marks_of(name: Any, label: int, marked_in_class: NDArray[np.bool_]) -> Leak:
-    about_half = wilson_interval(marked_in_class.sum(), len(marked_in_class))[1] >= 0.5
-    return Leak(name, label, "marks" if about_half else "marks_some", marked_in_class.mean())
+def _is_significant(n_inside: int, n_marked: int, class_size: int, n_rows: int) -> bool:
+    """Fisher's exact test: whether random marks would hardly ever put so many in the class."""
+    p_value = hypergeom.sf(n_inside - 1, n_rows, class_size, n_marked)
+    return bool(p_value < _SIGNIFICANCE)
+
+
+def _leak_of_marks(name: Any, label: int, marked_in_class: NDArray[np.bool_]) -> Leak:
+    """The leak "marks" if the marks may cover half of the class, and else "marks_some"."""
+    share = marked_in_class.mean()
+    if wilson_interval(marked_in_class.sum(), len(marked_in_class)).high >= _HALF:
+        return Leak(name, label, "marks", share)
+    return Leak(name, label, "marks_some", share)
 
 
 def _is_a_tail(column: pd.Series, marked: NDArray[np.bool_], in_class: NDArray[np.bool_]) -> bool:
-    """Whether the marked rows are only the far end of a good measurement, which is always pure.
+    """Whether the marked rows are only the far end of a good measurement.
 
-    Such a measurement still ranks the other rows. A leak does not, or it is a code such as -1.
+    The far end of such a measurement always holds one class alone, but the measurement also ranks
+    the other rows. A leak does not rank them, or its marked rows share one code, such as -1.
     """
-    if column[marked].value_counts(dropna=False).max() >= 0.9 * marked.sum():
+    n_with_commonest_value = column[marked].value_counts(dropna=False).max()
+    if n_with_commonest_value >= _LEAST_SHARE_OF_A_CODE * marked.sum():
         return False
     values = as_numbers(column).to_numpy()
-    rest = ~marked & ~np.isnan(values)
-    if len(np.unique(in_class[rest])) < 2:
+    others = ~marked & ~np.isnan(values)
+    if len(np.unique(in_class[others])) < 2:
         return False
-    auc = roc_auc(in_class[rest], values[rest])
-    return bool(abs(auc - 0.5) > 0.2)
-
-
-def _learnt_shares(
-    column: pd.Series, y: NDArray[Any], first: NDArray[np.bool_]
-) -> tuple[NDArray[np.floating], NDArray[np.floating], NDArray[np.bool_]]:
-    """For each row and class, what the other half of the rows says of values like the row's.
-
-    The results are the share of the class that has such values, the share of the other rows that
-    has them, and whether so many of them would seldom be in the class by luck.
-    """
-    values = as_numbers(column).rank(method="dense").to_numpy()
-    shape = len(y), y.max() + 1
-    inside, outside, beyond_luck = np.zeros(shape), np.zeros(shape), np.zeros(shape, dtype=bool)
-    for half in (first, ~first):
-        if is_quantity(column):
-            tree = DecisionTreeClassifier(
-                max_leaf_nodes=10 + 2 * shape[1], class_weight="balanced", random_state=0
-            )
-            group = tree.fit(values[half, None], y[half]).apply(values[:, None])
-        else:  # each label is a group, but those seen at most once make one together
-            group = np.nan_to_num(values).astype(int) + 1
-            times_seen = np.bincount(group[half], minlength=group.max() + 1)[group]
-            group[(times_seen < 2) & (group > 1)] = 0
-        seen = np.zeros((group.max() + 1, shape[1]))
-        np.add.at(seen, (group[half], y[half]), 1)
-        rest = seen.sum(axis=1, keepdims=True) - seen
-        class_shares = seen.sum(axis=0) / seen.sum()
-        own = group[~half]
-        inside[~half] = (seen / seen.sum(axis=0).clip(min=1))[own]
-        outside[~half] = (rest / rest.sum(axis=0).clip(min=1))[own]
-        beyond_luck[~half] = (class_shares**seen < 1e-3)[own]
-    return inside, outside, beyond_luck
+    auc = roc_auc(in_class[others], values[others])
+    return bool(abs(auc - 0.5) > _LEAST_LEAD_OVER_CHANCE)

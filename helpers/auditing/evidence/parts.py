@@ -1,7 +1,7 @@
 """Segments and periods, and those of them in which the model is clearly worse."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,22 +10,25 @@ from scipy.special import logit, ndtri
 
 from helpers._core.language import refusal
 from helpers.auditing.evidence.scores import Scores
+from helpers.auditing.evidence.uncertainty import Z_95
 from helpers.auditing.inputs.anonymous import LEAST_ROWS_SHOWN, anonymous_parts
 from helpers.auditing.inputs.context import groups_among
 from helpers.metrics.segments import segment_table
 
 LEAST_ROWS = 10  # in each class, for a part to be judged
-_LUCK = 0.005  # the chance that luck alone marks any of the parts, for each of the two rules
+_SIGNIFICANCE = 0.005  # the chance that luck alone marks any part, for each of the two rules
 _LEAST_AUC_GAP = 0.1
-_LEAST_LOG_ODDS = 0.5
+_LEAST_LOG_ODDS_GAP = 0.5
+_DECISION_COLUMNS = "^(accuracy|precision|recall|specificity)"  # with the ends of their intervals
 
 
 @dataclass(frozen=True)
 class Parts:
     """A column's `segment_table`, with three more columns.
 
-    `judged` marks the parts that are large enough. `ranks_badly` marks a ROC AUC clearly under that
-    of the others. `misjudged` marks a mean score clearly far from the rate, unlike in the others.
+    A part is a segment or a period. `judged` marks the parts that are large enough. `ranks_badly`
+    marks those whose ROC AUC is clearly under that of the others. `misjudged` marks those whose
+    mean score is clearly far from their positive rate, and clearly further than in the others.
     """
 
     column: Any
@@ -34,81 +37,115 @@ class Parts:
 
     @property
     def weak(self) -> pd.DataFrame:
+        """The rows of the table for the parts in which the model is clearly worse."""
         return self.table[self.table["ranks_badly"] | self.table["misjudged"]]
 
 
-def split(scores: Scores, columns: dict[Any, pd.Series], groups: pd.Series | None) -> list[Parts]:
-    """Judge the parts of each column. The more there are, the clearer a weakness must be."""
-    anonymous = {name: anonymous_parts(column) for name, column in columns.items()}
-    tables = {name: _table(scores, own.parts, groups) for name, own in anonymous.items()}
-    judged = {
-        name: _smaller_class(t["positive_rate"], t) >= LEAST_ROWS for name, t in tables.items()
-    }
-    z = -ndtri(_LUCK / 2 / max(1, sum(own.sum() for own in judged.values())))
-    probabilities = scores.are_probabilities and not scores.are_labels
-    return [
-        Parts(
-            name,
-            table.assign(
-                judged=judged[name],
-                ranks_badly=_ranks_badly(table[judged[name]], z).reindex(
-                    table.index, fill_value=False
-                ),
-                misjudged=_misjudged(table, z) if probabilities else False,
-            ),
-            is_whole=bool(judged[name].all()) and not anonymous[name].has_pooled,
-        )
-        for name, table in tables.items()
-    ]
+class _Contrast(NamedTuple):
+    """For each part, its value minus the mean of the others, and the standard error of that."""
+
+    difference: NDArray[np.floating]
+    standard_error: NDArray[np.floating]
 
 
-def _table(scores: Scores, parts: pd.Series, groups: pd.Series | None) -> pd.DataFrame:
-    """The `segment_table` of the parts that are large enough to be shown."""
-    rows = parts.notna().to_numpy()
-    if not rows.any():
+def judge_parts(
+    scores: Scores, columns: dict[Any, pd.Series], groups: pd.Series | None
+) -> list[Parts]:
+    """Split the rows by each column in turn, and mark the parts in which the model is weak.
+
+    The more parts there are in all, the clearer a weakness must be.
+    """
+    splits = {name: anonymous_parts(column) for name, column in columns.items()}
+    tables = {name: _part_table(scores, split.parts, groups) for name, split in splits.items()}
+    n_judged = sum(table["judged"].sum() for table in tables.values())
+    critical_z = -ndtri(_SIGNIFICANCE / 2 / max(1, n_judged))  # two-sided, by Bonferroni's rule
+
+    results = []
+    for name, table in tables.items():
+        table["ranks_badly"] = _ranks_badly(table, critical_z)
+        if scores.are_probabilities and not scores.are_labels:
+            table["misjudged"] = _misjudged(table, critical_z)
+        else:
+            table["misjudged"] = False
+        is_whole = bool(table["judged"].all()) and not splits[name].has_pooled
+        results.append(Parts(name, table, is_whole))
+    return results
+
+
+def _part_table(scores: Scores, parts: pd.Series, groups: pd.Series | None) -> pd.DataFrame:
+    """The `segment_table` of the parts that are large enough to be shown, with `judged`."""
+    shown = parts.notna().to_numpy()
+    if not shown.any():
         raise refusal("There are under {n} rows.", n=LEAST_ROWS_SHOWN)
-    positive, by, among = scores.positive[rows], parts[rows], groups_among(groups, rows)
+    positive = scores.positive[shown]
+    parts = parts[shown]
+    groups = groups_among(groups, shown)
     table = segment_table(
-        positive, scores.score[rows], by, threshold=scores.threshold, groups=among
+        positive, scores.score[shown], parts, threshold=scores.threshold, groups=groups
     )
     if not scores.rule.follows_threshold:
-        decided = segment_table(positive, scores.rule.flagged[rows], by, groups=among)
-        table.update(decided.filter(regex="^(accuracy|precision|recall|specificity)"))
-    return table
+        of_decisions = segment_table(positive, scores.rule.flagged[shown], parts, groups=groups)
+        table.update(of_decisions.filter(regex=_DECISION_COLUMNS))
+    return table.assign(judged=_smaller_class_sizes(table, "positive_rate") >= LEAST_ROWS)
 
 
-def _smaller_class(rate: pd.Series, table: pd.DataFrame) -> pd.Series:
+def _smaller_class_sizes(table: pd.DataFrame, rate_column: str) -> pd.Series:
+    """The rows of the smaller class in each part, if that column gives its share of positives."""
+    rate = table[rate_column]
     return (table["rows"] * np.minimum(rate, 1 - rate)).round()
 
 
-def _lead(values: pd.Series, errors: pd.Series, weights: pd.Series) -> tuple[NDArray, NDArray]:
-    """Each part's value minus the weighted mean of the others, and the standard error of that."""
-    if len(values) < 2:
-        return np.zeros(len(values)), np.ones(len(values))
-    others = weights.to_numpy(dtype=float) * (1 - np.eye(len(values)))
-    others /= others.sum(axis=1, keepdims=True)
-    own, variances = values.to_numpy(), errors.to_numpy() ** 2
-    return own - others @ own, np.sqrt(variances + others**2 @ variances)
-
-
-def _ranks_badly(table: pd.DataFrame, z: float) -> pd.Series:
-    errors = (table["roc_auc_high"] - table["roc_auc_low"]) / 3.92
-    lead, error = _lead(table["roc_auc"], errors, _smaller_class(table["positive_rate"], table))
-    return pd.Series(-lead > np.maximum(_LEAST_AUC_GAP, z * error), table.index)
-
-
-def _misjudged(every: pd.DataFrame, z: float) -> pd.Series:
-    # A part with no positive at all can be judged too, if the scores announce enough of them.
-    sizes = np.maximum(*(_smaller_class(every[c], every) for c in ("positive_rate", "mean_score")))
-    table = every[sizes >= LEAST_ROWS]
-    edge = 0.5 / table["rows"]
-    score, rate, low, high = (
-        logit(table[name].clip(edge, 1 - edge))
-        for name in ("mean_score", "positive_rate", "positive_rate_low", "positive_rate_high")
+def _against_the_others(
+    values: pd.Series, standard_errors: pd.Series, weights: pd.Series
+) -> _Contrast:
+    """Compare each part's value with the weighted mean of those of the other parts."""
+    n_parts = len(values)
+    if n_parts < 2:  # a lone part does not stand out
+        return _Contrast(np.zeros(n_parts), np.ones(n_parts))
+    # Row i holds the weights of every part but the i-th, and adds up to 1.
+    other_weights = weights.to_numpy(dtype=float) * (1 - np.eye(n_parts))
+    other_weights /= other_weights.sum(axis=1, keepdims=True)
+    estimates = values.to_numpy()
+    variances = standard_errors.to_numpy() ** 2
+    return _Contrast(
+        difference=estimates - other_weights @ estimates,
+        standard_error=np.sqrt(variances + other_weights**2 @ variances),
     )
-    gap = rate - score
-    errors = (rate - low).where(gap > 0, high - rate) / 1.96
-    lead, error = _lead(gap, errors, sizes[sizes >= LEAST_ROWS])
-    far = abs(gap) > np.maximum(_LEAST_LOG_ODDS, z * errors)
-    unlike = np.sign(gap) * lead > np.maximum(_LEAST_LOG_ODDS, z * error)
-    return (far & unlike).reindex(every.index, fill_value=False)
+
+
+def _ranks_badly(table: pd.DataFrame, critical_z: float) -> pd.Series:
+    """Whether each part's ROC AUC is lower than the others', by much and by more than luck."""
+    judged = table[table["judged"]]
+    standard_errors = (judged["roc_auc_high"] - judged["roc_auc_low"]) / (2 * Z_95)
+    weights = _smaller_class_sizes(judged, "positive_rate")
+    contrast = _against_the_others(judged["roc_auc"], standard_errors, weights)
+    least_shortfall = np.maximum(_LEAST_AUC_GAP, critical_z * contrast.standard_error)
+    is_lower = pd.Series(-contrast.difference > least_shortfall, index=judged.index)
+    return is_lower.reindex(table.index, fill_value=False)
+
+
+def _misjudged(table: pd.DataFrame, critical_z: float) -> pd.Series:
+    """Whether each part's mean score is far from its rate, and further than in the other parts."""
+    # A part with no positive at all can be judged too, if the scores announce enough of them.
+    sizes = np.maximum(
+        _smaller_class_sizes(table, "positive_rate"), _smaller_class_sizes(table, "mean_score")
+    )
+    is_large = sizes >= LEAST_ROWS
+    judged = table[is_large]
+
+    def log_odds(column: str) -> pd.Series:
+        half_a_row = 0.5 / judged["rows"]  # keeps the log-odds of 0 and of 1 finite
+        return logit(judged[column].clip(half_a_row, 1 - half_a_row))
+
+    rate = log_odds("positive_rate")
+    gap = rate - log_odds("mean_score")
+    # The rate's interval is lopsided, so take the side that faces the mean score.
+    margin_below = rate - log_odds("positive_rate_low")
+    margin_above = log_odds("positive_rate_high") - rate
+    standard_errors = margin_below.where(gap > 0, margin_above) / Z_95
+    is_far = abs(gap) > np.maximum(_LEAST_LOG_ODDS_GAP, critical_z * standard_errors)
+
+    contrast = _against_the_others(gap, standard_errors, sizes[is_large])
+    least_excess = np.maximum(_LEAST_LOG_ODDS_GAP, critical_z * contrast.standard_error)
+    is_further = np.sign(gap) * contrast.difference > least_excess
+    return (is_far & is_further).reindex(table.index, fill_value=False)

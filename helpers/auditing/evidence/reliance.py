@@ -1,7 +1,6 @@
 """What the model relies on: by shuffling, and by SHAP."""
 
 from dataclasses import dataclass
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -19,18 +18,28 @@ from helpers.explaining.reasons import reasons
 from helpers.explaining.shapley import NeedsBackground, ShapValues, is_linear, shap_arrays
 from helpers.metrics.areas import roc_auc
 
-_GROUPED_FROM = 0.7
-_ROWS_FOR_FEW_SHUFFLES = 3000  # the luck of a shuffle falls with rows times repeats
+# Permutation importance. A table is wide if it has over `MOST_COLUMNS` columns.
+_LEAST_ASSOCIATION = 0.7  # for columns to be shuffled together
+_MOST_NAMES = 3  # in the name of such a group
+_SHUFFLED_ROWS_IF_WIDE = 500
+_REPEATS = 5
+_REPEATS_IF_WIDE = 2
+_REPEATS_IF_MANY_ROWS = 3  # the noise of a shuffle falls with rows times repeats
+_MANY_ROWS = 3000
+
+# SHAP values, which are quick where they are exact and slow where they are estimated.
 _EXACT_ROWS = 2000
-_ESTIMATED_ROWS, _ESTIMATED_ROWS_IF_WIDE, _BACKGROUND_ROWS = 100, 10, 50
+_ESTIMATED_ROWS = 100
+_ESTIMATED_ROWS_IF_WIDE = 10
+_BACKGROUND_ROWS = 50
 
 
 @dataclass(frozen=True)
 class Shuffles:
-    """The fall in ROC AUC at each shuffle."""
+    """The permutation importances of a model's columns."""
 
-    drops: pd.DataFrame
-    groups: list[list[Any]]
+    drops: pd.DataFrame  # the fall in ROC AUC, by (repeat, column or group of columns)
+    groups: list[list[Any]]  # the related columns that were shuffled together
     n_rows: int
 
 
@@ -52,107 +61,155 @@ class Contributions:
     values: pd.DataFrame
     rows: pd.DataFrame
     units: str
-    n_background: int | None
+    n_background: int | None  # the rows that each was compared with, if the method needs some
     examples: list[Example]
 
 
 def shuffle(case: Case, associations: pd.DataFrame | Failed) -> Shuffles:
-    """Permutation importance, with related columns shuffled together."""
+    """Measure permutation importance on held-out rows, with related columns shuffled together."""
     assert case.model is not None
-    bound, k = case.model, case.positive
-    found = (
-        [] if isinstance(associations, Failed) else related.clusters(associations, _GROUPED_FROM)
-    )
-    found = [[name for name in group if name in bound.table] for group in found]
-    groups = {
-        " + ".join(map(str, g if len(g) < 4 else [*g[:2], "…"])): g for g in found if len(g) > 1
-    }
-    wide = bound.table.shape[1] > MOST_COLUMNS
-    rows = per_class(case.y, 500 if wide else MOST_ROWS)
-    positive = case.y[rows].to_numpy() == k
+    bound = case.model
+    is_wide = bound.table.shape[1] > MOST_COLUMNS
+    sample = per_class(case.y, _SHUFFLED_ROWS_IF_WIDE if is_wide else MOST_ROWS)
+    positive = case.y[sample].to_numpy() == case.positive
 
     def auc(_model: Any, X: Any, _y: Any) -> float:
-        scores = np.asarray_chkfinite(bound.adapter.scores(X))[:, k]
-        return roc_auc(positive, scores)
+        scores = np.asarray_chkfinite(bound.adapter.scores(X))
+        return roc_auc(positive, scores[:, case.positive])
 
-    own_names = dict(zip(bound.table, bound.rows.columns, strict=True))  # these may have two levels
+    # The user's names for the columns may have two levels, where those of the report have one.
+    user_names = dict(zip(bound.table, bound.rows.columns, strict=True))
+    report_names = {user_name: name for name, user_name in user_names.items()}
+    groups = _related_groups(associations, bound.table.columns)
+    user_groups = {name: [user_names[column] for column in group] for name, group in groups.items()}
     drops = permutation_importances(
         bound.adapter.model,
-        _given(bound, case.y.index.get_indexer(rows)),
-        np.asarray(bound.adapter.classes)[case.y[rows]],
-        groups={name: [own_names[column] for column in group] for name, group in groups.items()},
+        _rows_as_given(bound, case.y.index.get_indexer(sample)),
+        np.asarray(bound.adapter.classes)[case.y[sample]],
+        groups=user_groups,
         scoring=auc,
-        n_repeats=2 if wide else 3 if len(rows) > _ROWS_FOR_FEW_SHUFFLES else 5,
+        n_repeats=_n_repeats(len(sample), is_wide),
     )
-    shown = {own: name for name, own in own_names.items()}
-    drops = drops.set_axis([shown.get(own, own) for own in drops], axis="columns")
-    return Shuffles(drops, list(groups.values()), len(rows))
+    drops = drops.set_axis([report_names.get(name, name) for name in drops], axis="columns")
+    return Shuffles(drops, list(groups.values()), len(sample))
+
+
+def _related_groups(associations: pd.DataFrame | Failed, inputs: pd.Index) -> dict[str, list[Any]]:
+    """The groups of related inputs, each under a name such as "age + year of birth"."""
+    if isinstance(associations, Failed):
+        return {}
+    groups = {}
+    for cluster in related.clusters(associations, _LEAST_ASSOCIATION):
+        group = [column for column in cluster if column in inputs]
+        if len(group) > 1:
+            names = [str(column) for column in group]
+            if len(names) > _MOST_NAMES:
+                names = [*names[: _MOST_NAMES - 1], "…"]
+            groups[" + ".join(names)] = group
+    return groups
+
+
+def _n_repeats(n_rows: int, is_wide: bool) -> int:
+    if is_wide:
+        return _REPEATS_IF_WIDE
+    return _REPEATS_IF_MANY_ROWS if n_rows > _MANY_ROWS else _REPEATS
 
 
 def share_out(case: Case, scores: Scores, n_examples: int = 3) -> Contributions:
-    """SHAP values, on as many rows as the model's route makes cheap, and some rows' reasons."""
+    """Compute SHAP values on a sample of the held-out rows, and the reasons for a few decisions.
+
+    The sample is large if the model has exact values, and small if they must be estimated.
+    """
     assert case.model is not None
-    bound, X = case.model, case.model.table
+    bound = case.model
+    n_rows, n_columns = bound.table.shape
 
-    def explained(places: NDArray[np.intp], others: Any, units: str | None) -> ShapValues:
+    def explain_rows(
+        positions: NDArray[np.intp], background: NDArray[np.intp] | None, units: str | None
+    ) -> ShapValues:
         target = bound.adapter.classes[case.positive]
-        background = None if others is None else _given(bound, others)
-        return shap_arrays(bound.adapter.model, _given(bound, places), target, background, units)
+        background_rows = None if background is None else _rows_as_given(bound, background)
+        X = _rows_as_given(bound, positions)
+        return shap_arrays(bound.adapter.model, X, target, background_rows, units)
 
-    places = _sampled(len(X), _EXACT_ROWS, seed=0)
-    others = places if is_linear(bound) else None
+    sample = _sample_positions(n_rows, _EXACT_ROWS, seed=0)
+    background = None
+    units = None
+    if is_linear(bound):  # its exact values are in log-odds, and need a background
+        background = sample
+        units = "log-odds"
     try:
-        found = explained(places, others, None if others is None else "log-odds")
+        shap_values = explain_rows(sample, background, units)
     except NeedsBackground:
-        most = _ESTIMATED_ROWS if X.shape[1] <= MOST_COLUMNS else _ESTIMATED_ROWS_IF_WIDE
-        places, others = _sampled(len(X), most, seed=0), _sampled(len(X), _BACKGROUND_ROWS, seed=1)
-        found = explained(places, others, None)
-    rows = case.as_written(X.iloc[places])
-    examples = [
-        _example(case, scores, found, k, places[k], rows)
-        for k in _telling_rows(scores.score[places], scores.threshold, n_examples)
-    ]
-    values = pd.DataFrame(found.values, index=rows.index, columns=rows.columns)
-    n_background = None if others is None else len(others)
-    return Contributions(values, rows, found.units, n_background, examples)
+        size = _ESTIMATED_ROWS_IF_WIDE if n_columns > MOST_COLUMNS else _ESTIMATED_ROWS
+        sample = _sample_positions(n_rows, size, seed=0)
+        background = _sample_positions(n_rows, _BACKGROUND_ROWS, seed=1)
+        shap_values = explain_rows(sample, background, units=None)
+
+    rows = case.as_written(bound.table.iloc[sample])
+    examples = []
+    for chosen in _choose_examples(scores.score[sample], scores.threshold, n_examples):
+        position = sample[chosen]  # among all the held-out rows
+        flagged = bool(scores.rule.flagged[position])
+        examples.append(
+            Example(
+                row=case.rows[position],
+                score=float(scores.score[position]),
+                flagged=flagged,
+                actual=scores.classes[case.y.iloc[position]],
+                reasons=_reasons_for_decision(shap_values, rows, chosen, flagged),
+            )
+        )
+    return Contributions(
+        values=pd.DataFrame(shap_values.values, index=rows.index, columns=rows.columns),
+        rows=rows,
+        units=shap_values.units,
+        n_background=None if background is None else len(background),
+        examples=examples,
+    )
 
 
-def _given(bound: BoundModel, places: NDArray[np.intp]) -> Any:
-    """The held-out rows at these positions, as the user gave them."""
-    return bound.as_given(containers.take(bound.rows, places))
+def _rows_as_given(bound: BoundModel, positions: NDArray[np.intp]) -> Any:
+    """The held-out rows at these positions, in the kind of table that the user gave."""
+    return bound.as_given(containers.take(bound.rows, positions))
 
 
-def _sampled(n_rows: int, most: int, seed: int) -> NDArray[np.intp]:
+def _sample_positions(n_rows: int, most: int, seed: int) -> NDArray[np.intp]:
     return pd.Series(range(n_rows)).sample(min(most, n_rows), random_state=seed).to_numpy()
 
 
-def _example(
-    case: Case, scores: Scores, found: ShapValues, k: int, place: int, rows: pd.DataFrame
-) -> Example:
-    """The reasons for the decision on the k-th explained row, at `place` among the held-out."""
-    score = scores.score[place]
-    flagged = bool(scores.rule.flagged[place])
+def _reasons_for_decision(
+    shap_values: ShapValues, rows: pd.DataFrame, position: int, flagged: bool
+) -> pd.DataFrame:
+    """The `reasons` why one of the explained rows was flagged, or why it was not.
+
+    `reasons` keeps positive pushes only. For a row that was not flagged, the signs are therefore
+    reversed on the way in, and put back on the way out.
+    """
     sign = 1 if flagged else -1
-    towards_decision = SimpleNamespace(
-        values=sign * found.values[k],
-        error=found.error[k],
-        base_values=found.base_values[k],
-        data=rows.iloc[[k]].astype(object).to_numpy()[0],
-        feature_names=list(map(str, rows)),
+    towards_decision = shap_values._replace(
+        values=sign * shap_values.values[position],
+        error=shap_values.error[position],
+        base_values=shap_values.base_values[position],
+        data=rows.iloc[[position]].astype(object).to_numpy()[0],
+        feature_names=[str(name) for name in rows],
     )
-    pushes = reasons(towards_decision)
-    actual = scores.classes[case.y.iloc[place]]
-    signed = pushes.assign(push=sign * pushes["push"])
-    return Example(case.rows[place], float(score), flagged, actual, signed)
+    table = reasons(towards_decision)
+    return table.assign(push=sign * table["push"])
 
 
-def _telling_rows(score: NDArray[np.floating], threshold: float, n_rows: int) -> list[int]:
+def _choose_examples(score: NDArray[np.floating], threshold: float, n_examples: int) -> list[int]:
     """The positions of the highest score, the nearest to the threshold, the lowest, then others.
 
     The others are spread evenly over the ranks of the scores that are left, from high to low.
     """
-    landmarks = [score.argmax(), abs(score - threshold).argmin(), score.argmin()]
-    first = list(dict.fromkeys(map(int, landmarks)))[:n_rows]
-    others = [int(k) for k in np.argsort(-score, kind="stable") if k not in first]
-    n_more = min(n_rows - len(first), len(others))
-    return first + [others[(2 * i + 1) * len(others) // (2 * n_more)] for i in range(n_more)]
+    landmarks = [int(score.argmax()), int(abs(score - threshold).argmin()), int(score.argmin())]
+    chosen = list(dict.fromkeys(landmarks))[:n_examples]  # without repeats
+    highest_first = np.argsort(-score, kind="stable").tolist()
+    others = [position for position in highest_first if position not in chosen]
+    n_more = min(n_examples - len(chosen), len(others))
+    # Cut the others into `n_more` equal runs, and take the middle of each.
+    for run in range(n_more):
+        middle = (2 * run + 1) * len(others) // (2 * n_more)
+        chosen.append(others[middle])
+    return chosen

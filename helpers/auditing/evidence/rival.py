@@ -1,4 +1,4 @@
-"""Whether the model beats another."""
+"""Whether the audited model beats its rival, the model that the user gave as `against`."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,9 +6,10 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from helpers.auditing.evidence.rival_faults import EASY, Fault, find_fault
-from helpers.auditing.evidence.rules import are_probabilities
-from helpers.auditing.evidence.scores import LEAST_ROWS, Scores, measure
+from helpers.auditing.evidence.rival_faults import EXCELLENT_AUC, Fault, find_fault
+from helpers.auditing.evidence.rules import USUAL_THRESHOLD, Mask, are_probabilities
+from helpers.auditing.evidence.scores import LEAST_ROWS, Scores, measure_scores
+from helpers.auditing.evidence.uncertainty import smaller_class_size
 from helpers.auditing.inputs import reference
 from helpers.auditing.inputs.case import Case, Rival
 from helpers.auditing.inputs.context import groups_among
@@ -24,11 +25,11 @@ class Comparison:
     """The model minus its rival, and the metric that decides between them."""
 
     name: str
-    table: pd.DataFrame
+    table: pd.DataFrame  # from `compare_scores`, with the rival first
     threshold: float | None  # the rival's, if the two can be compared at a threshold
     deciding: Metric
     rows: int  # on which the decisions are compared
-    rival_is_excellent: bool
+    rival_is_excellent: bool  # if so, the problem is easy, and near-perfect scores are credible
     loses_lately: bool  # whether the model is clearly worse on the latest quarter of the rows
 
     @property
@@ -42,7 +43,9 @@ class Comparison:
         if self.deciding != "balanced_accuracy":
             return False
         accuracy = Interval.of(self.table, "accuracy")
-        return accuracy.high < 0 < self.gain.value or self.gain.value < 0 < accuracy.low
+        wins_with_more_errors = self.gain.value > 0 and accuracy.high < 0
+        loses_with_fewer_errors = self.gain.value < 0 and accuracy.low > 0
+        return wins_with_more_errors or loses_with_fewer_errors
 
 
 @dataclass(frozen=True)
@@ -54,63 +57,94 @@ class BrokenRival:
     auc: float
 
 
-def compare(case: Case, ours: Scores, threshold: float | None) -> Comparison | BrokenRival | None:
-    """The paired differences from the model to beat, unless its scores are broken."""
-    if (rival := case.context.rival) is None:
+def compare_with_rival(
+    case: Case, ours: Scores, threshold: float | None
+) -> Comparison | BrokenRival | None:
+    """The paired differences between the audited model and its rival, or None without a rival.
+
+    `ours` holds the audited model's scores, and `threshold` is the one that the user gave, if any.
+    A rival whose scores cannot be believed is not compared.
+    """
+    rival = case.context.rival
+    if rival is None:
         return None
     same_scale = ours.are_probabilities and are_probabilities(rival.score)
-    is_labels = np.isin(rival.score, (0, 1)).all()
-    given = 0.5 if is_labels else threshold if same_scale else None
-    theirs = measure(_as_case(rival, case), given, ours.costs)
-    if (fault := find_fault(rival, theirs, ours, case.context)) is not None:
+    given_threshold = threshold if same_scale else None
+    if np.isin(rival.score, (0, 1)).all():  # they are decisions already
+        given_threshold = USUAL_THRESHOLD
+    theirs = measure_scores(_as_case(rival, case), given_threshold, ours.costs)
+    fault = find_fault(rival, theirs, ours, case.context)
+    if fault is not None:
         return BrokenRival(rival.name, fault, theirs.auc.value)
 
-    groups, judged = case.context.groups, ours.judged & theirs.judged
-    thresholds = theirs.threshold, ours.threshold
-    table = compare_scores(
-        ours.positive,
-        theirs.score,
-        ours.score,
-        threshold=thresholds,
-        groups=groups,
-        costs=ours.costs,
-    )
-    if not (judged.all() and ours.rule.follows_threshold and theirs.rule.follows_threshold):
-        flags = theirs.rule.flagged[judged], ours.rule.flagged[judged]
-        decided = compare_scores(
-            ours.positive[judged], *flags, groups=groups_among(groups, judged), costs=ours.costs
-        ).drop(index=list(AREAS))
-        table.loc[decided.index] = decided
-
-    deciding: Metric = "roc_auc"
+    judged = ours.judged & theirs.judged
+    table = _differences(theirs, ours, judged, case.context.groups)
+    deciding = _deciding_metric(theirs, ours)
     their_threshold: float | None = theirs.threshold
     if ours.are_labels or theirs.are_labels:  # labels give no ranking to compare
-        table, deciding = table.drop(index=list(AREAS)), "balanced_accuracy"
-    elif not same_scale and not ours.costs:
-        table, their_threshold = table.loc[list(AREAS)], None
-    if ours.costs:
-        deciding = "cost"
+        table = table.drop(index=list(AREAS))
+    elif not same_scale and not ours.costs:  # nothing makes the two thresholds comparable
+        table = table.loc[list(AREAS)]
+        their_threshold = None
     return Comparison(
         name=rival.name,
         table=table,
         threshold=their_threshold,
         deciding=deciding,
         rows=int(judged.sum()),
-        rival_is_excellent=theirs.auc.value >= EASY,
+        rival_is_excellent=theirs.auc.value >= EXCELLENT_AUC,
         loses_lately=_loses_lately(case, theirs, ours, deciding),
     )
 
 
+def _differences(
+    theirs: Scores, ours: Scores, judged: Mask, groups: pd.Series | None
+) -> pd.DataFrame:
+    """The table of `compare_scores`: the areas on all rows, and the decisions on `judged` ones."""
+    table = compare_scores(
+        ours.positive,
+        theirs.score,
+        ours.score,
+        threshold=(theirs.threshold, ours.threshold),
+        groups=groups,
+        costs=ours.costs,
+    )
+    if judged.all() and ours.rule.follows_threshold and theirs.rule.follows_threshold:
+        return table
+    of_decisions = compare_scores(
+        ours.positive[judged],
+        theirs.rule.flagged[judged],
+        ours.rule.flagged[judged],
+        groups=groups_among(groups, judged),
+        costs=ours.costs,
+    ).drop(index=list(AREAS))
+    table.loc[of_decisions.index] = of_decisions
+    return table
+
+
+def _deciding_metric(theirs: Scores, ours: Scores) -> Metric:
+    if ours.costs:
+        return "cost"
+    if ours.are_labels or theirs.are_labels:
+        return "balanced_accuracy"
+    return "roc_auc"
+
+
 def _loses_lately(case: Case, theirs: Scores, ours: Scores, deciding: Metric) -> bool:
+    """Whether the audited model is clearly worse on the latest quarter of the rows."""
     if case.context.time is None:
         return False
-    rows = reference.latest(case.context.time).to_numpy()
-    if np.bincount(ours.positive[rows], minlength=2).min() < LEAST_ROWS:
+    latest = reference.latest(case.context.time).to_numpy()
+    if smaller_class_size(ours.positive[latest]) < LEAST_ROWS:
         return False
-    old, new = (own.score if deciding == "roc_auc" else own.rule.flagged for own in (theirs, ours))
-    groups = groups_among(case.context.groups, rows)
+    their_output = theirs.score if deciding == "roc_auc" else theirs.rule.flagged
+    our_output = ours.score if deciding == "roc_auc" else ours.rule.flagged
     table = compare_scores(
-        ours.positive[rows], old[rows], new[rows], groups=groups, costs=ours.costs
+        ours.positive[latest],
+        their_output[latest],
+        our_output[latest],
+        groups=groups_among(case.context.groups, latest),
+        costs=ours.costs,
     )
     return _gain(table, deciding).high < 0
 

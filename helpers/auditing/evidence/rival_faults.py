@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from helpers.auditing.evidence.scores import LEAST_ROWS, Scores
+from helpers.auditing.evidence.uncertainty import smaller_class_size
 from helpers.auditing.inputs.anonymous import anonymous_parts
 from helpers.auditing.inputs.case import Context, Rival
 from helpers.metrics.areas import roc_auc
@@ -16,24 +17,49 @@ Fault = Literal[
     "constant", "copy", "truth", "confidence", "inverted", "chance", "filled", "odd_rows", "in_part"
 ]
 
-EASY = 0.95  # a ROC AUC which shows that near-perfect scores are within reach
+EXCELLENT_AUC = 0.95  # it shows that near-perfect scores are within reach
+
+# Scores no better than chance: the ROC AUC is low, and its interval reaches down to about 0.5.
+_CHANCE_AUC = 0.55
+_CHANCE_LOW_END = 0.51
+
+# Scores the wrong way round in one part: its ROC AUC, and the high end of that AUC's interval.
+_INVERTED_AUC = 0.4
+_INVERTED_HIGH_END = 0.45
+
+# A copy of the model's own scores or decisions.
+_ROUNDING_IN_A_FILE = 1e-6
+_MOST_TIED_SHARE = 0.05  # of the rows, at the threshold
+
+# Missing scores that were filled in, with the lowest score or with another.
+_LEAST_FILLED_SHARE = 0.02
+_LOWEST_QUARTER = 0.25
+_TIMES_COMMONER = 10  # than the next score, for a score to look like a default
+_FEW_DISTINCT_SCORES = 20  # among so few, a very common one is usual
+
+# The model's lead hinges on odd rows if, without them, it is this many times smaller.
+_TIMES_SMALLER = 5
+_TIMES_SMALLER_IF_UNCLEAR = 2  # when its interval reaches zero too
 
 
 def find_fault(rival: Rival, theirs: Scores, ours: Scores, context: Context) -> Fault | None:
-    """What is wrong with the rival's scores, if anything."""
+    """The first sign that the rival's scores are broken, or None if they look sound.
+
+    `theirs` holds the rival's scores, and `ours` those of the audited model.
+    """
     if theirs.score.min() == theirs.score.max():
         return "constant"
     if rival.is_column and _is_copy(theirs, ours):
         return "copy"
     if not theirs.has_enough:
         return None
-    if theirs.are_near_perfect and ours.auc.value < EASY:
+    if theirs.are_near_perfect and ours.auc.value < EXCELLENT_AUC:
         return "truth"
     if theirs.are_confidences:
         return "confidence"
     if theirs.are_inverted:
         return "inverted"
-    if theirs.auc.value < 0.55 and theirs.auc.low < 0.51 < ours.auc.low and _flags_enough(theirs):
+    if _is_no_better_than_chance(theirs) and ours.auc.low > _CHANCE_LOW_END:
         return "chance"
     if _is_inverted_in_a_part(theirs, context):
         return "in_part"
@@ -41,26 +67,32 @@ def find_fault(rival: Rival, theirs: Scores, ours: Scores, context: Context) -> 
         return None
     if _has_filled_gaps(theirs):
         return "filled"
-    return "odd_rows" if _loses_on_odd_rows_only(theirs, ours) else None
+    if _loses_on_odd_rows_only(theirs, ours):
+        return "odd_rows"
+    return None
 
 
-def _flags_enough(scores: Scores) -> bool:
-    """A good rule that flags few rows has a ROC AUC near 0.5 too, but its flags are often right."""
+def _is_no_better_than_chance(scores: Scores) -> bool:
+    ranks_like_chance = scores.auc.value < _CHANCE_AUC and scores.auc.low < _CHANCE_LOW_END
     if not scores.are_labels:
-        return True
-    return bool(scores.intervals.loc["precision", "low"] <= scores.positive.mean())
+        return ranks_like_chance
+    # A good rule that flags few rows has a ROC AUC near 0.5 too, but its flags are often right.
+    precision = Interval.of(scores.intervals, "precision")
+    return ranks_like_chance and bool(precision.low <= scores.positive.mean())
 
 
 def _is_copy(theirs: Scores, ours: Scores) -> bool:
     """Whether the rival's column holds the model's own scores, or its own decisions."""
     if not theirs.are_labels:
-        return bool(np.allclose(theirs.score, ours.score, rtol=0, atol=1e-6))
+        return bool(np.allclose(theirs.score, ours.score, rtol=0, atol=_ROUNDING_IN_A_FILE))
     flagged = theirs.score == 1
-    if ours.score[flagged].min() > ours.score[~flagged].max():
-        return True
-    # Scores that were rounded when saved can tie across the model's threshold.
-    tie = ours.score == ours.score[flagged].min()
-    return bool(ours.score[flagged].min() == ours.score[~flagged].max() and tie.mean() < 0.05)
+    lowest_flagged = ours.score[flagged].min()
+    highest_unflagged = ours.score[~flagged].max()
+    if lowest_flagged == highest_unflagged:
+        # Scores that were rounded when saved can tie across the model's threshold.
+        tied_share = (ours.score == lowest_flagged).mean()
+        return bool(tied_share < _MOST_TIED_SHARE)
+    return bool(lowest_flagged > highest_unflagged)
 
 
 def _has_filled_gaps(scores: Scores) -> bool:
@@ -69,24 +101,30 @@ def _has_filled_gaps(scores: Scores) -> bool:
     That happens when missing scores are replaced by 0 or by -1.
     """
     lowest = scores.score == scores.score.min()
-    if lowest.mean() < 0.02:
+    if lowest.mean() < _LEAST_FILLED_SHARE:
         return False
-    above = ~lowest & (scores.score <= np.quantile(scores.score[~lowest], 0.25))
-    at_least = wilson_interval(scores.positive[lowest].sum(), lowest.sum())[0]
-    at_most = wilson_interval(scores.positive[above].sum(), above.sum())[1]
-    return bool(at_least > at_most)
+    just_above = ~lowest & (scores.score <= np.quantile(scores.score[~lowest], _LOWEST_QUARTER))
+    rate_of_lowest = wilson_interval(scores.positive[lowest].sum(), lowest.sum())
+    rate_just_above = wilson_interval(scores.positive[just_above].sum(), just_above.sum())
+    return bool(rate_of_lowest.low > rate_just_above.high)
 
 
 def _is_inverted_in_a_part(scores: Scores, context: Context) -> bool:
     """Whether the scores are clearly the wrong way round in one segment or period."""
-    columns = [*context.by.values(), *([] if context.time is None else [context.time])]
+    columns = list(context.by.values())
+    if context.time is not None:
+        columns.append(context.time)
     for column in columns:
         parts = anonymous_parts(column).parts
         for rows in parts.groupby(parts, observed=True).indices.values():
             positive, score = scores.positive[rows], scores.score[rows]
-            if not _has_both_classes(positive) or roc_auc(positive, score) > 0.4:
+            if (
+                smaller_class_size(positive) < LEAST_ROWS
+                or roc_auc(positive, score) > _INVERTED_AUC
+            ):
                 continue
-            if Interval.of(metric_intervals(positive, score), "roc_auc").high < 0.45:
+            auc = Interval.of(metric_intervals(positive, score), "roc_auc")
+            if auc.high < _INVERTED_HIGH_END:
                 return True
     return False
 
@@ -99,27 +137,23 @@ def _loses_on_odd_rows_only(theirs: Scores, ours: Scores) -> bool:
     """
     usual = ~_odd_scores(theirs.score)
     positive = ours.positive[usual]
-    if usual.all() or not _has_both_classes(positive):
+    if usual.all() or smaller_class_size(positive) < LEAST_ROWS:
         return False
     lead = ours.auc.value - theirs.auc.value
-    elsewhere = compare_scores(positive, theirs.score[usual], ours.score[usual])
-    lead_elsewhere = Interval.of(elsewhere, "roc_auc")
-    is_unclear = lead_elsewhere.low <= 0 and lead_elsewhere.value < lead / 2
-    return lead > 0 and (is_unclear or lead_elsewhere.value < lead / 5)
+    on_usual_rows = compare_scores(positive, theirs.score[usual], ours.score[usual])
+    usual_lead = Interval.of(on_usual_rows, "roc_auc")
+    times_smaller = _TIMES_SMALLER_IF_UNCLEAR if usual_lead.low <= 0 else _TIMES_SMALLER
+    return lead > 0 and usual_lead.value < lead / times_smaller
 
 
 def _odd_scores(score: NDArray[np.floating]) -> NDArray[np.bool_]:
-    """Scores that are far outside 0 to 1 where most are inside, and one that is far too common."""
+    """Mark the scores outside 0 to 1 where most are inside, and a score that is far too common."""
     odd = np.zeros(len(score), dtype=bool)
     inside = (score >= 0) & (score <= 1)
-    if inside.mean() >= 0.5:
+    if inside.sum() >= (~inside).sum():
         odd |= ~inside
     values, counts = np.unique(score, return_counts=True)
-    second, first = np.sort(counts)[-2:]
-    if first >= 10 * second and len(values) > 20:
+    next_count, highest_count = np.sort(counts)[-2:]
+    if highest_count >= _TIMES_COMMONER * next_count and len(values) > _FEW_DISTINCT_SCORES:
         odd |= score == values[counts.argmax()]
     return odd
-
-
-def _has_both_classes(positive: NDArray[np.bool_]) -> bool:
-    return bool(np.bincount(positive, minlength=2).min() >= LEAST_ROWS)

@@ -1,7 +1,7 @@
 """The rule that turns scores into decisions: which threshold, and why that one."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,35 +10,58 @@ from numpy.typing import NDArray
 from helpers._core.checks import reaches
 from helpers._core.language import refusal
 from helpers._core.numbers import threshold_text
+from helpers.auditing.evidence.uncertainty import smaller_class_size
 from helpers.auditing.inputs.case import Case
 from helpers.auditing.inputs.context import groups_among
 from helpers.metrics.comparisons import compare_scores
 from helpers.metrics.intervals import Interval
 from helpers.metrics.thresholds import threshold_table
 
-Costs = dict[str, float]
-Rows = NDArray[np.bool_]
+Prices = dict[str, float]  # of a false alarm, "fp", and of a miss, "fn"
+Mask = NDArray[np.bool_]  # one truth value for each held-out row
 
+USUAL_THRESHOLD = 0.5  # for probabilities
+_USUAL_MARGIN_THRESHOLD = 0.0  # for other scores, such as those of `decision_function`
 _LEAST_ROWS = 10  # of each class, in each half, to search for a threshold
+_LARGE_SCORE = 10  # scores from 0 to over this look like percentages or points
 
 
 @dataclass(frozen=True)
 class Rule:
     """A threshold, where it comes from, and the rows that are flagged.
 
-    The origin is the user ("given"), the model's tuning ("own"), 0.5 or the way in which the model
-    breaks ties there ("usual"), the costs ("break_even" or "searched"), or the number of positives
-    ("count"). A searched threshold may be judged only outside the rows that it was `searched_on`.
+    | `origin` | The threshold is |
+    |---|---|
+    | "given" | The user's |
+    | "own" | The one that the model was tuned to |
+    | "usual" | 0.5, or whichever gives the model's own decisions |
+    | "break_even" | The probability from which flagging a row pays |
+    | "searched" | The cheapest on half of the rows, those that it was `searched_on` |
+    | "count" | The one that flags about as many rows as there are positives |
     """
 
     threshold: float
     origin: Literal["given", "own", "usual", "break_even", "searched", "count"]
-    flagged: Rows
+    flagged: Mask
     follows_threshold: bool = True  # a model's `predict` need not follow its own probabilities
-    searched_on: Rows | None = None
+    searched_on: Mask | None = None
+
+    @property
+    def judged(self) -> Mask:
+        """The rows on which a cost may be measured: all but those that chose the threshold."""
+        if self.searched_on is None:
+            return np.ones(len(self.flagged), dtype=bool)
+        return ~self.searched_on
 
 
-def break_even(costs: Costs) -> float:
+class CostChange(NamedTuple):
+    """What new decisions cost per row, and what they save per row over the old ones."""
+
+    new_cost: float
+    saving: Interval
+
+
+def break_even(costs: Prices) -> float:
     """The probability from which flagging a row pays."""
     return costs["fp"] / (costs["fp"] + costs["fn"])
 
@@ -48,8 +71,12 @@ def are_probabilities(score: NDArray[np.floating]) -> bool:
     return bool(score.min() >= 0 and score.max() <= 1)
 
 
-def choose_rule(case: Case, given: float | None, costs: Costs | None, calibrated: bool) -> Rule:
-    """The threshold given, or else the model's own, or the best for the costs, or a usual one."""
+def choose_rule(case: Case, given: float | None, costs: Prices | None, calibrated: bool) -> Rule:
+    """Choose the audit's threshold, and flag the rows that reach it.
+
+    It is the first of these that exists: the `given` one, the model's own, the best for the costs,
+    and a usual one. `calibrated` says whether the scores can be taken for true probabilities.
+    """
     score = case.scores[:, case.positive]
     if given is not None:
         _check_scale(score, given)
@@ -63,11 +90,16 @@ def choose_rule(case: Case, given: float | None, costs: Costs | None, calibrated
     if len(case.classes) > 2:
         return _as_predicted(score, case.scores.argmax(axis=1) == case.positive)
     if are_probabilities(score):
-        return Rule(0.5, "usual", reaches(score, 0.5))
-    levels, ties = np.unique(score, return_counts=True)
-    n_flagged = ties[::-1].cumsum()[::-1]
-    nearest = float(levels[np.abs(n_flagged - (case.y == case.positive).sum()).argmin()])
-    return Rule(nearest, "count", reaches(score, nearest))
+        return Rule(USUAL_THRESHOLD, "usual", reaches(score, USUAL_THRESHOLD))
+    return _by_count(score, n_positives=(case.y == case.positive).sum())
+
+
+def _by_count(score: NDArray[np.floating], n_positives: int) -> Rule:
+    """The threshold that comes nearest to flagging as many rows as there are positives."""
+    levels, n_at_level = np.unique(score, return_counts=True)
+    n_at_or_above = n_at_level[::-1].cumsum()[::-1]
+    threshold = float(levels[np.abs(n_at_or_above - n_positives).argmin()])
+    return Rule(threshold, "count", reaches(score, threshold))
 
 
 def _check_scale(score: NDArray[np.floating], threshold: float) -> None:
@@ -79,7 +111,8 @@ def _check_scale(score: NDArray[np.floating], threshold: float) -> None:
                 threshold=threshold,
             )
         return
-    if 0 < threshold < 1 and (score.min() >= 1 or (score.min() >= 0 and score.max() > 10)):
+    look_like_points = score.min() >= 1 or (score.min() >= 0 and score.max() > _LARGE_SCORE)
+    if look_like_points and 0 < threshold < 1:
         raise refusal(
             "The scores run from {low} to {high}, so the threshold {threshold} seems to be on "
             "another scale. Give it on the scale of the scores. If it already is, divide both by "
@@ -90,24 +123,33 @@ def _check_scale(score: NDArray[np.floating], threshold: float) -> None:
         )
 
 
-def _as_predicted(score: NDArray[np.floating], flagged: Rows) -> Rule:
+def _as_predicted(score: NDArray[np.floating], flagged: Mask) -> Rule:
     """The model's own decisions, with a threshold that gives them if there is one."""
-    usual = 0.5 if are_probabilities(score) else 0.0
+    usual = USUAL_THRESHOLD if are_probabilities(score) else _USUAL_MARGIN_THRESHOLD
     # scikit-learn gives a tie to the first class, so its threshold may be the next score up.
-    next_up = float(score.min(where=flagged, initial=np.nextafter(score.max(), np.inf)))
-    for threshold in (usual, next_up):
+    lowest_flagged = float(score.min(where=flagged, initial=_just_above_all(score)))
+    for threshold in (usual, lowest_flagged):
         if (reaches(score, threshold) == flagged).all():
             return Rule(threshold, "usual", flagged)
     return Rule(usual, "usual", flagged, follows_threshold=False)
 
 
-def _for_costs(case: Case, costs: Costs, calibrated: bool) -> Rule:
-    """The break-even point suits probabilities. Other scores need a search."""
-    score, positive = case.scores[:, case.positive], case.y.to_numpy() == case.positive
-    even = Rule(break_even(costs), "break_even", reaches(score, break_even(costs)))
+def _just_above_all(score: NDArray[np.floating]) -> np.floating:
+    """The lowest threshold that flags no row."""
+    return np.nextafter(score.max(), np.inf)
+
+
+def _for_costs(case: Case, costs: Prices, calibrated: bool) -> Rule:
+    """The break-even threshold for calibrated scores, and a searched one for other scales.
+
+    Miscalibrated probabilities get the searched threshold only if it is clearly cheaper.
+    """
+    score = case.scores[:, case.positive]
+    threshold = break_even(costs)
+    at_break_even = Rule(threshold, "break_even", reaches(score, threshold))
     if calibrated:
-        return even
-    searched = search(case, costs)
+        return at_break_even
+    searched = search_threshold(case, costs)
     if not are_probabilities(score):
         if searched is None:
             raise refusal(
@@ -116,45 +158,55 @@ def _for_costs(case: Case, costs: Costs, calibrated: bool) -> Rule:
                 n=_LEAST_ROWS,
             )
         return searched
-    if searched is None or searched.searched_on is None or len(np.unique(searched.flagged)) < 2:
-        return even
-    rest = ~searched.searched_on
-    gain = saving(positive, even.flagged, searched.flagged, rest, case.context.groups, costs)[1]
-    return searched if gain.low > 0 else even
+    if searched is None or searched.flagged.all() or not searched.flagged.any():
+        return at_break_even
+    change = compare_costs(case, at_break_even.flagged, searched.flagged, searched.judged, costs)
+    return searched if change.saving.low > 0 else at_break_even
 
 
-def search(case: Case, costs: Costs) -> Rule | None:
+def search_threshold(case: Case, costs: Prices) -> Rule | None:
     """The cheapest threshold on one half of the rows, or None if the halves are too small."""
-    score, positive = case.scores[:, case.positive], case.y.to_numpy() == case.positive
-    half = _half(case, positive)
-    if half is None:
+    score = case.scores[:, case.positive]
+    positive = case.y.to_numpy() == case.positive
+    half = _half_to_search(case)
+    if min(smaller_class_size(positive[half]), smaller_class_size(positive[~half])) < _LEAST_ROWS:
         return None
     table = threshold_table(positive[half], score[half])
-    best = table["threshold"][(costs["fp"] * table["fp"] + costs["fn"] * table["fn"]).idxmin()]
+    total_costs = costs["fp"] * table["fp"] + costs["fn"] * table["fn"]
+    best = table.loc[total_costs.idxmin(), "threshold"]
+    # At either end, the threshold must decide the same for the rows of the other half.
     if np.isinf(best):  # flagging nobody is cheapest
-        best = np.nextafter(score.max(), np.inf)
-    elif best == table["threshold"].iloc[0]:  # flagging all is
+        best = _just_above_all(score)
+    elif best == table["threshold"].iloc[0]:  # flagging all is cheapest
         best = score.min()
     return Rule(float(best), "searched", reaches(score, best), searched_on=half)
 
 
-def _half(case: Case, positive: Rows) -> Rows | None:
-    """The earlier rows, or else half of the groups, or else half of the rows."""
+def _half_to_search(case: Case) -> Mask:
+    """The earlier rows, or else a random half of the groups, or else a random half of the rows."""
     time, groups = case.context.time, case.context.groups
     if time is not None:
-        half = (time < time.quantile(0.5)).to_numpy()
+        return (time < time.quantile(0.5)).to_numpy()
+    if groups is None:
+        group_of_row = np.arange(len(case.y))
     else:
-        units = np.arange(len(positive)) if groups is None else pd.factorize(groups)[0]
-        half = np.random.default_rng(0).permutation(units.max() + 1)[units] % 2 == 0
-    smallest = min(np.bincount(positive[rows], minlength=2).min() for rows in (half, ~half))
-    return half if smallest >= _LEAST_ROWS else None
+        group_of_row, _labels = pd.factorize(groups)
+    shuffled = np.random.default_rng(0).permutation(group_of_row.max() + 1)
+    return shuffled[group_of_row] % 2 == 0
 
 
-def saving(
-    positive: Rows, old: Rows, new: Rows, rows: Rows, groups: pd.Series | None, costs: Costs
-) -> tuple[float, Interval]:
-    """On some rows, what the `new` flags cost per row, and what they save over the `old` ones."""
+def compare_costs(
+    case: Case, old_flags: Mask, new_flags: Mask, rows: Mask, costs: Prices
+) -> CostChange:
+    """Compare the costs of two sets of decisions, on some of the case's `rows`."""
+    positive = case.y.to_numpy() == case.positive
     table = compare_scores(
-        positive[rows], old[rows], new[rows], groups=groups_among(groups, rows), costs=costs
+        positive[rows],
+        old_flags[rows],
+        new_flags[rows],
+        groups=groups_among(case.context.groups, rows),
+        costs=costs,
     )
-    return float(table.loc["cost", "second"]), Interval.of(table, "cost").negated()
+    return CostChange(
+        new_cost=float(table.loc["cost", "second"]), saving=Interval.of(table, "cost").negated()
+    )

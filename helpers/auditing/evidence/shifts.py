@@ -1,7 +1,7 @@
 """How far each input of the held-out rows is from what it was in training."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,64 +10,120 @@ from scipy.stats import ks_2samp
 from helpers.auditing.inputs.anonymous import LEAST_ROWS_SHOWN, LEAST_SHARE_UNASKED, labels_to_show
 from helpers.auditing.inputs.columns import MOST_ROWS, as_numbers, is_date, is_quantity
 
-LEAST_DISTANCE = 0.2
-_LUCK = 0.005  # the chance that luck alone marks any of the columns
+LEAST_DISTANCE = 0.2  # a smaller shift is not reported, however sure it is
+_SIGNIFICANCE = 0.005  # the chance that luck alone marks any of the columns
 _MOST_LABELS = 20
+_MOST_SAMPLED_ROWS = 4 * MOST_ROWS  # on each side
 
 
 class Change(NamedTuple):
-    """`before` and `after` are medians, or shares of the `label` that moved most, or of blanks."""
+    """How a column differs between the training rows, `before`, and the held-out rows, `after`.
 
-    way: str  # "number", "label" or "blank"
+    | `way` | `before` and `after` | `distance`, from 0 to 1 |
+    |---|---|---|
+    | "number" | The medians | The Kolmogorov-Smirnov statistic |
+    | "label" | The shares of the `label` that moved most | The total variation distance |
+    | "blank" | The shares of blanks | The gap between those shares |
+    """
+
+    way: Literal["number", "label", "blank"]
     label: str | None
     before: float
     after: float
     distance: float
-    shifted: bool
+    shifted: bool  # whether the distance is large, and too large for luck
+
+
+@dataclass(frozen=True)
+class _ShiftTest:
+    """Tells a shift from luck. The rows of a group may be alike, so a group counts as one row."""
+
+    n_columns: int
+    rows_per_group_before: float
+    rows_per_group_after: float
+
+    def is_shift(
+        self, distance: float, before: pd.Series, after: pd.Series, n_labels: int = 0
+    ) -> bool:
+        """Whether a distance between these two samples is large, and too large for luck."""
+        noise = np.sqrt(
+            self.rows_per_group_before / len(before) + self.rows_per_group_after / len(after)
+        )
+        # The bound of Dvoretzky, Kiefer and Wolfowitz, for two-sided tests of the blanks and of
+        # the values of every column.
+        n_tails = 2 * 2 * self.n_columns
+        bound = np.sqrt(np.log(n_tails / _SIGNIFICANCE) / 2)
+        # Even without a shift, the share of each label moves a little, and those moves add up.
+        expected = np.sqrt(n_labels / 2 / np.pi)
+        return bool(distance > max(LEAST_DISTANCE, (bound + expected) * noise))
 
 
 def measure_shifts(X: pd.DataFrame, train: pd.DataFrame, groups: pd.Series | None) -> pd.DataFrame:
-    """The `Change` of each column, the largest first."""
-    per_group = 1 if groups is None else len(groups) / groups.nunique()
-    old, new = (t.sample(min(len(t), 4 * MOST_ROWS), random_state=0) for t in (train, X))
-    # Rows of one group may be alike, so a group counts as one.
-    repeats = [max(1, per_group * len(part) / len(t)) for part, t in ((old, train), (new, X))]
-    columns = [name for name in X if not is_date(new[name])]
-    # By the inequality of Dvoretzky, Kiefer and Wolfowitz.
-    bound = np.sqrt(np.log(4 * max(1, len(columns)) / _LUCK) / 2)
+    """A table with the `Change` of each column but dates: the shifted ones first, then by distance.
 
-    def changes(before: pd.Series, after: pd.Series) -> Iterator[Change]:
-        def judged(distance: float, n_labels: int = 0) -> tuple[float, bool]:
-            noise = np.sqrt(repeats[0] / len(before) + repeats[1] / len(after))
-            luck = (bound + np.sqrt(n_labels / 2 / np.pi)) * noise
-            return distance, bool(distance > max(LEAST_DISTANCE, luck))
-
-        blanks = before.isna().mean(), after.isna().mean()
-        yield Change("blank", None, *blanks, *judged(abs(blanks[1] - blanks[0])))
-        before, after = before.dropna(), after.dropna()
-        if min(len(before), len(after)) < LEAST_ROWS_SHOWN:
-            return
-        if is_quantity(before) and is_quantity(after):
-            before, after = as_numbers(before), as_numbers(after)
-            gap = ks_2samp(before, after, nan_policy="omit", method="asymp").statistic
-            yield Change("number", None, before.median(), after.median(), *judged(gap))
-        else:
-            shares = _shares(before, after)
-            moves = (shares["after"] - shares["before"]).abs()
-            was, now = shares.loc[moves.idxmax()]
-            yield Change("label", moves.idxmax(), was, now, *judged(moves.sum() / 2, len(shares)))
-
-    found = [max(changes(old[c], new[c]), key=lambda c: (c.shifted, c.distance)) for c in columns]
-    table = pd.DataFrame(found, pd.Index(columns, name="column"), columns=Change._fields)
+    X holds the held-out rows, and `groups` their groups, if they have any.
+    """
+    before = train.sample(min(len(train), _MOST_SAMPLED_ROWS), random_state=0)
+    after = X.sample(min(len(X), _MOST_SAMPLED_ROWS), random_state=0)
+    columns = [name for name in X if not is_date(after[name])]
+    rows_per_group = 1 if groups is None else len(groups) / groups.nunique()
+    test = _ShiftTest(
+        n_columns=len(columns),
+        # A sample holds fewer rows of each group than the whole table does.
+        rows_per_group_before=max(1, rows_per_group * len(before) / len(train)),
+        rows_per_group_after=max(1, rows_per_group * len(after) / len(X)),
+    )
+    changes = [_largest_change(before[name], after[name], test) for name in columns]
+    table = pd.DataFrame(changes, index=pd.Index(columns, name="column"), columns=Change._fields)
     return table.astype({"shifted": bool}).sort_values(["shifted", "distance"], ascending=False)
 
 
-def _shares(before: pd.Series, after: pd.Series) -> pd.DataFrame:
+def _largest_change(before: pd.Series, after: pd.Series, test: _ShiftTest) -> Change:
+    """The change in a column's blanks or in its values: a shift if any, or else the larger."""
+    of_blanks = _change_in_blanks(before, after, test)
+    before, after = before.dropna(), after.dropna()
+    if min(len(before), len(after)) < LEAST_ROWS_SHOWN:
+        return of_blanks
+    if is_quantity(before) and is_quantity(after):
+        of_values = _change_in_numbers(as_numbers(before), as_numbers(after), test)
+    else:
+        of_values = _change_in_labels(before, after, test)
+    return max(of_blanks, of_values, key=lambda change: (change.shifted, change.distance))
+
+
+def _change_in_blanks(before: pd.Series, after: pd.Series, test: _ShiftTest) -> Change:
+    share_before, share_after = before.isna().mean(), after.isna().mean()
+    distance = abs(share_after - share_before)
+    shifted = test.is_shift(distance, before, after)
+    return Change("blank", None, share_before, share_after, distance, shifted)
+
+
+def _change_in_numbers(before: pd.Series, after: pd.Series, test: _ShiftTest) -> Change:
+    distance = ks_2samp(before, after, nan_policy="omit", method="asymp").statistic
+    shifted = test.is_shift(distance, before, after)
+    return Change("number", None, before.median(), after.median(), distance, shifted)
+
+
+def _change_in_labels(before: pd.Series, after: pd.Series, test: _ShiftTest) -> Change:
+    shares = _label_shares(before, after)
+    moves = (shares["after"] - shares["before"]).abs()
+    distance = moves.sum() / 2  # what one label loses, another gains
+    shifted = test.is_shift(distance, before, after, n_labels=len(shares))
+    label = moves.idxmax()
+    share_before, share_after = shares.loc[label, "before"], shares.loc[label, "after"]
+    return Change("label", label, share_before, share_after, distance, shifted)
+
+
+def _label_shares(before: pd.Series, after: pd.Series) -> pd.DataFrame:
     """The shares of the commonest labels on each side. The rare ones count as one."""
-    sides = {"before": before.astype("str"), "after": after.astype("str")}
-    shares = pd.DataFrame({k: s.value_counts(normalize=True) for k, s in sides.items()}).fillna(0)
-    rows = shares["before"] * len(before) + shares["after"] * len(after)
-    shown = shares.loc[labels_to_show(rows.round(), LEAST_SHARE_UNASKED)]
+    shares = pd.DataFrame(
+        {
+            "before": before.astype("str").value_counts(normalize=True),
+            "after": after.astype("str").value_counts(normalize=True),
+        }
+    ).fillna(0)
+    n_rows = shares["before"] * len(before) + shares["after"] * len(after)
+    shown = shares.loc[labels_to_show(n_rows.round(), LEAST_SHARE_UNASKED)]
     common = shown.loc[shown.sum(axis="columns").nlargest(_MOST_LABELS).index]
     if len(common) < len(shares):
         common.loc["…"] = 1 - common.sum()

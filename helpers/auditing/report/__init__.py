@@ -9,7 +9,6 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import matplotlib.style
 import pandas as pd
 from IPython.display import HTML
@@ -17,56 +16,18 @@ from IPython.display import HTML
 from helpers._core.checks import listing
 from helpers._core.display import show
 from helpers._core.files import write_whole
-from helpers._core.language import _, language_code, refusal, translated
+from helpers._core.language import _, refusal
 from helpers.auditing.evidence import Evidence, Exhibits
 from helpers.auditing.evidence.attempts import Failed, attempt
 from helpers.auditing.findings.gate import Gate, gate
 from helpers.auditing.findings.outcomes import Finding
-from helpers.auditing.findings.verdict import Verdict, verdict
-from helpers.auditing.report import evaluation, explanation, use
+from helpers.auditing.findings.verdict import verdict
 from helpers.auditing.report.data import as_data
 from helpers.auditing.report.saving import check_destination, names_json
-from helpers.auditing.report.summary import no_fault, subject, summary
+from helpers.auditing.report.sections import Section, section_plans
+from helpers.auditing.report.summary import Opening, no_fault, subject, summary
+from helpers.auditing.report.templates import macros, template
 from helpers.auditing.report.tips import tips
-from helpers.lessons import LESSONS, edition_folder
-
-
-@dataclass(frozen=True)
-class Section:
-    """A part of the report. Each block is a paragraph, a Table, a list of Pictures or a figure."""
-
-    title: str
-    lesson: str
-    needs: str  # what to say in a notebook, if it has no blocks
-    blocks: list[Any]
-
-
-@dataclass(frozen=True)
-class Opening:
-    """What a reader meets first."""
-
-    verdict: Verdict | None
-    subject: str
-    summary: dict[str, str]
-    cautions: list[str]
-    no_fault: str | None
-
-
-def _address(lesson: str) -> str:
-    """A lesson in the reader's language, as seen from a notebook in either edition's folder."""
-    below = edition_folder(Path()) / LESSONS[lesson].path.name
-    return below.as_posix() if below.exists() else below.name
-
-
-def _template(name: str) -> jinja2.Template:
-    loader = jinja2.FileSystemLoader(Path(__file__).parent)
-    environment = jinja2.Environment(
-        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
-    )
-    environment.globals.update(
-        lessons=LESSONS, address=_address, _=_, translated=translated, lang=language_code()
-    )
-    return environment.get_template(name)
 
 
 @dataclass(frozen=True, repr=False)
@@ -83,7 +44,7 @@ class Report:
     @property
     def findings(self) -> dict[str, str]:
         """The faults found, gravest first, from their code to their description."""
-        return {check.code: check.text for check in self._checks if check.status == "found"}
+        return {check.code: check.text for check in self._with_status("found")}
 
     @property
     def metrics(self) -> pd.DataFrame:
@@ -95,32 +56,44 @@ class Report:
         return copy.deepcopy(self._data)
 
     def _gate(self, codes: Collection[str]) -> Gate:
-        """For `--fail-on`."""
+        """How the checks with these codes came out, for the command's `--fail-on`."""
         return gate(self._checks, codes)
+
+    def _with_status(self, status: str) -> list[Finding]:
+        return [check for check in self._checks if check.status == status]
 
     def __repr__(self) -> str:
         opening = self._opening
-        lines = [] if opening.verdict is None else [opening.verdict.text]
+        lines = []
+        if opening.verdict is not None:
+            lines.append(opening.verdict.text)
         lines.append(" ".join([opening.subject, *opening.cautions]))
-        lines += [f"{question} {answer}" for question, answer in opening.summary.items()]
+        for question, answer in opening.summary.items():
+            lines.append(f"{question} {answer}")
         if opening.no_fault is not None:
             lines.append(opening.no_fault)
-        lines += [
-            _("- {title}. {text} (Lesson {lesson})", title=c.title, text=c.text, lesson=c.lesson)
-            for c in self._checks
-            if c.status == "found"
-        ]
-        lines += [_("Remark: {text}", text=c.text) for c in self._checks if c.status == "remark"]
-        if partial := [c.name for c in self._checks if c.status == "partial"]:
-            lines.append(_("Checked in part: {checks}.", checks=", ".join(partial)))
-        if unchecked := [c.name for c in self._checks if c.status == "unchecked"]:
-            lines.append(_("Not checked: {checks}.", checks=", ".join(unchecked)))
-        return "\n".join([*lines, *self._tips])
+        for check in self._with_status("found"):
+            line = _(
+                "- {title}. {text} (Lesson {lesson})",
+                title=check.title,
+                text=check.text,
+                lesson=check.lesson,
+            )
+            lines.append(line)
+        for check in self._with_status("remark"):
+            lines.append(_("Remark: {text}", text=check.text))
+        if partial := self._with_status("partial"):
+            names = ", ".join(check.name for check in partial)
+            lines.append(_("Checked in part: {checks}.", checks=names))
+        if unchecked := self._with_status("unchecked"):
+            names = ", ".join(check.name for check in unchecked)
+            lines.append(_("Not checked: {checks}.", checks=names))
+        return "\n".join(lines + self._tips)
 
     def _repr_html_(self) -> str:
-        parts: Any = _template("parts.html").module
+        parts = macros()
         opening = parts.verdict(self._opening) + parts.opening(self._opening)
-        findings = parts.findings(self._checks, self._opening.no_fault, True)
+        findings = parts.findings(self._checks, self._opening.no_fault, linked=True)
         return parts.plain(opening + findings + parts.tips(self._tips))
 
     def show(self, section: str) -> None:
@@ -133,10 +106,11 @@ class Report:
             raise refusal(
                 "Unknown section {section!r}: there are {sections}.",
                 section=section,
-                sections=listing(self._sections, 20),
+                sections=listing(self._sections, len(self._sections)),
             )
-        parts: Any = _template("parts.html").module
-        for block in self._sections[section].blocks or [self._sections[section].needs]:
+        chosen = self._sections[section]
+        parts = macros()
+        for block in chosen.blocks or [chosen.needs]:
             show(HTML(parts.plain(parts.piece(block))))
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -149,7 +123,7 @@ class Report:
         if names_json(path):
             text = json.dumps(self._data, indent=2, ensure_ascii=False, allow_nan=False)
         else:
-            text = _template("page.html").render(
+            text = template("page.html").render(
                 title=self._data["title"],
                 day=self._data["date"],
                 opening=self._opening,
@@ -159,74 +133,36 @@ class Report:
         write_whole(path, text.encode())
 
 
-def _plans(evidence: Evidence, exhibits: Exhibits) -> dict[str, tuple[Any, ...]]:
-    """For each section: its title, its lesson, what it needs, its maker and the arguments."""
-    scores, shares = evidence.scores, exhibits.contributions
-    model = _("Not shown: this needs a model or a table of features, and {option.explain:True}.")
-    single_rows = _(
-        "Not shown: this needs a model or a table of features, and {option.examples:3}."
-    )
-    return {
-        "comparison": (
-            _("Against the model to beat"), "09b", _("Not shown: this needs {option.against}."),
-            use.comparison, evidence,
-        ),
-        "costs": (
-            _("Costs"), "08", _("Not shown: this needs {option.costs}."), use.costs, evidence,
-        ),
-        "segments": (
-            _("Segments"), "09b", _("Not shown: this needs {option.by}."),
-            use.parts, evidence, evidence.segments,
-        ),
-        "time": (
-            _("Over time"), "09b", _("Not shown: this needs {option.time}."),
-            use.parts, evidence, evidence.periods,
-        ),
-        "shift": (
-            _("Inputs, since training"), "09b",
-            _("Not shown: this needs the training rows, or a split in time or by group."),
-            use.shift, evidence,
-        ),
-        "examples": (
-            _("Single decisions"), "19", single_rows, explanation.examples, scores, shares,
-        ),
-        "baselines": (_("Baselines"), "03", "", evaluation.baselines, scores),
-        "confusion": (_("Confusion matrix"), "01", "", evaluation.confusion, scores),
-        "intervals": (_("Intervals"), "09", "", evaluation.intervals, scores),
-        "curves": (_("Threshold curves"), "06", "", evaluation.curves, scores, exhibits.bands),
-        "calibration": (_("Calibration"), "07", "", evaluation.calibration, scores),
-        "importance": (
-            _("Permutation importance"), "12", model,
-            explanation.importance, scores, exhibits.shuffles,
-        ),
-        "shap": (_("SHAP"), "15", model, explanation.shap, scores, shares),
-        "method": (_("Method"), "", "", list, evidence.notes),
-    }  # fmt: skip
-
-
 def write_report(
     evidence: Evidence, findings: list[Finding], exhibits: Exhibits, title: str | None
 ) -> Report:
-    """Draw each section. One that fails says so in its place."""
-    sections, cautions, failures = {}, list(evidence.cautions), []
+    """Make the opening, the sections and the data. A section that fails says so in its place."""
+    sections = {}
+    cautions = list(evidence.cautions)
+    failures = []
     with matplotlib.style.context("helpers.course"):
-        for key, (name, lesson, needs, *plan) in _plans(evidence, exhibits).items():
-            blocks = attempt(*plan)
+        for key, plan in section_plans(evidence, exhibits).items():
+            blocks = attempt(plan.make_blocks)
             if isinstance(blocks, Failed):
                 failures.append(blocks)
-                cautions.append(_("The section {title!r} could not be made.", title=name))
+                cautions.append(_("The section {title!r} could not be made.", title=plan.title))
                 blocks = [_("This section failed with a {kind}.", kind=blocks.kind)]
-            sections[key] = Section(name, lesson, needs, blocks)
+            sections[key] = Section(plan.title, plan.lesson, plan.needs, blocks)
+
     title = _("Audit of a classifier") if title is None else str(title)
     asked = [finding for finding in findings if finding.status != "not_asked"]
-    decision = verdict(evidence, asked)
     opening = Opening(
-        verdict=decision,
+        verdict=verdict(evidence, asked),
         subject=subject(evidence),
         summary=summary(evidence, asked),
         cautions=cautions,
         no_fault=no_fault(asked),
     )
-    data = as_data(evidence, asked, decision, exhibits, title, date.today().isoformat())
-    next_steps = tips(evidence, exhibits, failures)
-    return Report(opening, findings, next_steps, sections, evidence.scores.intervals, data)
+    return Report(
+        _opening=opening,
+        _checks=findings,
+        _tips=tips(evidence, exhibits, failures),
+        _sections=sections,
+        _metrics=evidence.scores.intervals,
+        _data=as_data(evidence, asked, opening.verdict, exhibits, title, date.today().isoformat()),
+    )

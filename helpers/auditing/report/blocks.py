@@ -1,4 +1,4 @@
-"""What a section is made of, beside paragraphs and the explorer.
+"""The blocks that a section is made of: paragraphs, tables, pictures and live figures.
 
 A chart of named things is a table with bars in its cells. So its numbers can be read, and the
 browser sets its names, in any script and at any length. Only curves are pictures, without names.
@@ -6,19 +6,46 @@ browser sets its names, in any script and at any length. Only curves are picture
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 from helpers._core.language import _
 from helpers._core.numbers import interval, percent, short
+from helpers.metrics.intervals import Interval
+from helpers.plots.live.element import Live
 from helpers.plots.png import data_url
+
+UNDEFINED = "–"  # shown in place of a number that is NaN
+_BAR_MARGIN = 4  # per cent of a cell's width on each side, so that a dot at the end is not cut
+_PICTURE_INCHES = 2.5
+_PICTURE_DPI = 170
+
+
+class Span(NamedTuple):
+    """The numbers at the left and right ends of a bar's scale."""
+
+    left: float
+    right: float
+
+    @classmethod
+    def of(cls, numbers: ArrayLike) -> "Span":
+        """The narrowest span that holds these numbers and zero."""
+        values = np.array(numbers, dtype=float)
+        return cls(np.nanmin(values, initial=0), np.nanmax(values, initial=0))
+
+
+ZERO_TO_ONE = Span(0, 1)
 
 
 class Bar(NamedTuple):
-    """Positions from 0 to 100: a line from `low` to `high`, a dot, and an upright reference."""
+    """A dot at `value`, a line from `low` to `high`, and an upright line at `reference`.
+
+    Each is a position in per cent of the cell's width.
+    """
 
     value: float
     low: float
@@ -26,14 +53,24 @@ class Bar(NamedTuple):
     reference: float
 
     @classmethod
-    def of(cls, numbers: Sequence[float], span: Sequence[float]) -> "Bar":
-        shares = (np.array(numbers, dtype=float) - span[0]) / (span[1] - span[0] or 1)
-        return cls(*(4 + 92 * shares.clip(0, 1)).round(1).tolist())
+    def of(cls, numbers: Interval, reference: float, span: Span) -> "Bar":
+        """The bar of an interval. A number outside the span is drawn at its end."""
+        width = span.right - span.left
+        if width == 0:
+            width = 1
+        shares = (np.array([*numbers, reference], dtype=float) - span.left) / width
+        positions = _BAR_MARGIN + (100 - 2 * _BAR_MARGIN) * shares.clip(0, 1)
+        return cls(*positions.round(1).tolist())
+
+    @classmethod
+    def from_zero(cls, value: float, reference: float, span: Span) -> "Bar":
+        """The bar of a single number: a line from zero to it."""
+        return cls.of(Interval(value, low=0, high=value), reference, span)
 
 
 @dataclass(frozen=True)
 class Cell:
-    """A text, a smaller one under it, and a bar."""
+    """The text of a cell, a smaller note in brackets, and a bar. `marked` highlights it."""
 
     text: str
     note: str = ""
@@ -41,50 +78,65 @@ class Cell:
     marked: bool = False
 
 
-@dataclass(frozen=True)
+Row = Sequence[Cell | str]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Table:
     """The first cell of each row names it. The caption says what the bars show."""
 
-    caption: str
+    caption: str = ""
     heads: Sequence[str]
-    rows: Sequence[Sequence[Any]]  # of cells, or plain texts
+    rows: Sequence[Row]
 
 
 @dataclass(frozen=True)
 class Picture:
     """A chart that a phone shows at its natural size."""
 
-    url: str
+    url: str  # a data URL, which holds the picture itself
     caption: str
 
     @classmethod
     def of(cls, caption: str, draw: Callable[[Axes], object]) -> "Picture":
-        figure = Figure((2.5, 2.5))
-        figure.set_layout_engine("none")  # which would draw it twice more
+        """The picture of what `draw` puts on the axes that it is given."""
+        figure = Figure((_PICTURE_INCHES, _PICTURE_INCHES))
+        figure.set_layout_engine("none")  # an engine would draw the figure twice more
         draw(figure.add_axes((0, 0, 1, 1)))  # the picture then grows around its labels
-        return cls(data_url(figure, dpi=170, bbox_inches="tight"), caption)
+        return cls(data_url(figure, dpi=_PICTURE_DPI, bbox_inches="tight"), caption)
 
 
-def ranged(
-    numbers: Any,
-    *,
-    share: bool = False,
-    digits: int = 0,
-    difference: bool = False,
-    reference: float | None = None,
-    span: Any = (0, 1),
-) -> Cell:
-    """A value, its low and its high, as percentages if a `share`. A `reference` adds the bar."""
-    numbers = np.array(numbers, dtype=float)
-    if np.isnan(numbers).any():
-        return Cell("–")
-    texts = (short(number, 3) for number in numbers) if difference else interval(*numbers)
-    value, low, high = (percent(number, digits) for number in numbers) if share else texts
-    bar = None if reference is None else Bar.of([*numbers, reference], span)
-    return Cell(value, _("{low} to {high}", low=low, high=high), bar)
+# A text is a paragraph, and the pictures of a list are set side by side.
+Block = str | Table | list[Picture] | Live
 
 
-def span_of(numbers: Any) -> tuple[float, float]:
-    """The range of some numbers and of zero."""
-    numbers = np.array(numbers, dtype=float)
-    return np.nanmin(numbers, initial=0), np.nanmax(numbers, initial=0)
+def metric_cell(numbers: Interval, *, reference: float, span: Span = ZERO_TO_ONE) -> Cell:
+    """A metric and its interval, with the decimals that tell them apart, and with their bar."""
+    values = np.array(numbers, dtype=float)
+    if np.isnan(values).any():
+        return Cell(UNDEFINED)
+    return range_cell(interval(*values), Bar.of(numbers, reference, span))
+
+
+def share_cell(numbers: Interval, *, digits: int = 0, with_bar: bool = False) -> Cell:
+    """A share and its interval, as percentages with so many decimals."""
+    values = np.array(numbers, dtype=float)
+    if np.isnan(values).any():
+        return Cell(UNDEFINED)
+    bar = Bar.of(numbers, reference=0, span=ZERO_TO_ONE) if with_bar else None
+    return range_cell([percent(value, digits) for value in values], bar)
+
+
+def difference_cell(numbers: Interval, span: Span) -> Cell:
+    """A difference and its interval, with a bar whose upright line is zero."""
+    values = np.array(numbers, dtype=float)
+    if np.isnan(values).any():
+        return Cell(UNDEFINED)
+    bar = Bar.of(numbers, reference=0, span=span)
+    return range_cell([short(value, 3) for value in values], bar)
+
+
+def range_cell(texts: Sequence[str], bar: Bar | None) -> Cell:
+    """A cell from the texts of a value, of its low end and of its high end."""
+    value, low, high = texts
+    return Cell(value, note=_("{low} to {high}", low=low, high=high), bar=bar)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -11,17 +11,19 @@ from helpers.auditing.evidence import Evidence, Exhibits
 from helpers.auditing.evidence.attempts import Failed
 from helpers.auditing.evidence.costs import Costs, Saving
 from helpers.auditing.evidence.parts import Parts
-from helpers.auditing.evidence.reliance import Contributions
+from helpers.auditing.evidence.reliance import Contributions, Shuffles
 from helpers.auditing.evidence.rival import BrokenRival, Comparison
 from helpers.auditing.findings.outcomes import Finding
 from helpers.auditing.findings.verdict import Verdict
 
-FORMAT = 1
-GENERATOR = "course audit"
+FORMAT = 1  # the version of the layout
+GENERATOR = "course audit"  # marks a file as a report, which a later one may replace
+
+Result = TypeVar("Result")
 
 
 def _plain(value: Any) -> Any:
-    """Only what JSON holds. A number that is undefined or infinite becomes None."""
+    """Convert a value to the types of JSON. An undefined or infinite number becomes None."""
     if isinstance(value, Mapping):
         return {str(key): _plain(item) for key, item in value.items()}
     if isinstance(value, pd.DataFrame):
@@ -32,12 +34,13 @@ def _plain(value: Any) -> Any:
         return None
     if isinstance(value, float | np.floating):
         return float(value) if math.isfinite(value) else None
-    value = value.item() if isinstance(value, np.integer | np.bool_) else value
+    if isinstance(value, np.integer | np.bool_):
+        value = value.item()
     return value if isinstance(value, int) else str(value)
 
 
-def _part(result: Any, convert: Callable[[Any], Any]) -> Any:
-    """A part that was not asked for is None, and one that failed says so."""
+def _part(result: Result | Failed | None, convert: Callable[[Result], Any]) -> Any:
+    """A part of the data: None if it was not asked for, and the kind of error if it failed."""
     if isinstance(result, Failed):
         return {"error": result.kind}
     return None if result is None else convert(result)
@@ -78,8 +81,13 @@ def _costs(costs: Costs) -> dict[str, Any]:
 
 
 def _splits(splits: list[Parts]) -> dict[Any, pd.DataFrame] | None:
-    tables = {parts.column: parts.table.rename_axis("segment") for parts in splits}
-    return {name: table.reset_index() for name, table in tables.items()} or None
+    if not splits:
+        return None
+    return {parts.column: parts.table.rename_axis("segment").reset_index() for parts in splits}
+
+
+def _importance(shuffles: Shuffles) -> dict[Any, float]:
+    return shuffles.drops.mean().to_dict()
 
 
 def _shap(contributions: Contributions) -> dict[str, Any]:
@@ -107,7 +115,7 @@ def as_data(
     title: str,
     day: str,
 ) -> dict[str, Any]:
-    """Everything that the page says, but its curves."""
+    """Everything that the page says, except its curves, in types that `json.dumps` accepts."""
     scores, features = evidence.scores, evidence.features
     data = {
         "generator": GENERATOR,
@@ -122,7 +130,7 @@ def as_data(
         "threshold": float(str(scores.threshold)),  # a float32 as it prints
         "verdict": None if verdict is None else verdict.decision,
         "findings": [finding.code for finding in findings if finding.status == "found"],
-        "checks": {f.code: {"status": f.status, "text": f.text} for f in findings},
+        "checks": {check.code: {"status": check.status, "text": check.text} for check in findings},
         "metrics": scores.intervals.to_dict("index"),
         "confusion": scores.matrix,
         "calibration": None if scores.calibration is None else scores.calibration.bins,
@@ -131,7 +139,7 @@ def as_data(
         "segments": _part(evidence.segments, _splits),
         "periods": _part(evidence.periods, _splits),
         "shifts": None if features is None else _part(features.shifts, pd.DataFrame.reset_index),
-        "importance": _part(exhibits.shuffles, lambda shuffles: shuffles.drops.mean().to_dict()),
+        "importance": _part(exhibits.shuffles, _importance),
         "shap": _part(exhibits.contributions, _shap),
         "cautions": evidence.cautions,
         "notes": evidence.notes,

@@ -1,6 +1,4 @@
-"""The report's sections on whether the model is any good. Each gives its blocks."""
-
-from typing import Any
+"""The report's sections on whether the model is any good. Each function makes one."""
 
 import numpy as np
 import pandas as pd
@@ -12,13 +10,33 @@ from helpers._core.language import _
 from helpers._core.numbers import percent, short, threshold_text
 from helpers.auditing.evidence.attempts import Failed, got
 from helpers.auditing.evidence.scores import Scores
-from helpers.auditing.report.blocks import Cell, Picture, Table, ranged
+from helpers.auditing.report.blocks import (
+    UNDEFINED,
+    Block,
+    Cell,
+    Picture,
+    Row,
+    Span,
+    Table,
+    metric_cell,
+    share_cell,
+)
+from helpers.metrics.intervals import Interval
 from helpers.metrics.thresholds import row_at, threshold_table
 from helpers.plots.labels import metric_name
+from helpers.plots.live.element import Live
 from helpers.plots.live.explorer import live_explorer
 
-ENDS = ["value", "low", "high"]
 _MATRIX_COLUMNS = 10  # what a sheet of A4 has room for
+_MOST_NAMED_COLUMNS = 4  # with more classes, the matrix has room for their numbers only
+_QUANTILES_LISTED = [0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99]  # of the scores, as thresholds
+_EXPLORER_CURVES = ["precision_recall", "accuracy", "balanced_accuracy", "roc", "pr", "profit"]
+
+# With a rare class, the scores and the rates are all low. If the highest is under these limits,
+# the reliability diagram zooms in, then its table gets one more decimal, and then its axes do.
+_ZOOM_UNDER = 0.5
+_FINER_TABLE_UNDER = 0.2
+_FINER_AXES_UNDER = 0.04
 
 
 def _one_against_the_rest(scores: Scores) -> list[str]:
@@ -35,103 +53,103 @@ def _one_against_the_rest(scores: Scores) -> list[str]:
     ]
 
 
-def baselines(scores: Scores) -> list[Any]:
-    counts, right = scores.counts, np.diag(scores.matrix)
-    present = counts > 0
-    shares = {
-        _("Always {name!r}", name=scores.names[counts.argmax()]): (
-            counts.max() / counts.sum(),
-            1 / present.sum(),
-        ),
-        _("The model"): (right.sum() / counts.sum(), np.mean(right[present] / counts[present])),
-        _("A perfect model"): (1, 1),
-    }
+def baselines(scores: Scores) -> list[Block]:
+    """The model's accuracy, between that of the majority baseline and that of a perfect model."""
+    class_sizes = scores.counts
+    n_right = np.diag(scores.matrix)
+    present = class_sizes > 0
+
+    def row(name: str, accuracy: float, balanced_accuracy: float) -> Row:
+        return [name, percent(accuracy, 1), percent(balanced_accuracy, 1)]
+
     table = Table(
-        "",
-        [_("Rule"), metric_name("accuracy"), metric_name("balanced_accuracy")],
-        [[name, *(percent(share, 1) for share in both)] for name, both in shares.items()],
+        heads=[_("Rule"), metric_name("accuracy"), metric_name("balanced_accuracy")],
+        rows=[
+            row(
+                _("Always {name!r}", name=scores.names[class_sizes.argmax()]),
+                accuracy=class_sizes.max() / class_sizes.sum(),
+                balanced_accuracy=1 / present.sum(),
+            ),
+            row(
+                _("The model"),
+                accuracy=n_right.sum() / class_sizes.sum(),
+                balanced_accuracy=(n_right[present] / class_sizes[present]).mean(),
+            ),
+            row(_("A perfect model"), accuracy=1, balanced_accuracy=1),
+        ],
     )
+    sign = "+" if scores.lead.value >= 0 else ""
+    text = _(
+        "In accuracy, the model differs from the majority baseline by {lead} points, give or take "
+        "{margin} (95%, on the same rows).",
+        lead=sign + short(100 * scores.lead.value, 1),
+        margin=short(100 * scores.lead.margin, 1),
+    )
+    return [table, f"{_how_rows_are_predicted(scores)} {text}"]
+
+
+def _how_rows_are_predicted(scores: Scores) -> str:
     if not scores.rule.follows_threshold or (scores.has_own_decisions and not scores.binary):
-        rule = _("Each row is given the class that the model itself predicts.")
-    elif scores.binary:
-        rule = _(
+        return _("Each row is given the class that the model itself predicts.")
+    if scores.binary:
+        return _(
             "A row is predicted {name!r} when its score is at least {threshold}.",
             name=scores.class_names[1],
             threshold=threshold_text(scores.threshold),
         )
+    return _("Each row is given the class with the highest score.")
+
+
+def confusion(scores: Scores) -> list[Block]:
+    """The confusion matrix, in several tables if it is too wide for one, then each recall."""
+    n_classes = len(scores.names)
+    if n_classes <= _MOST_NAMED_COLUMNS:
+        heads = [_("Predicted {name}", name=name) for name in scores.names]
+        row_names = scores.names
     else:
-        rule = _("Each row is given the class with the highest score.")
-    lead, margin = scores.lead
-    text = _(
-        "In accuracy, the model differs from the majority baseline by {lead} points, give or take "
-        "{margin} (95%, on the same rows).",
-        lead="+" * (lead >= 0) + short(100 * lead, 1),
-        margin=short(100 * margin, 1),
-    )
-    return [table, f"{rule} {text}"]
-
-
-def confusion(scores: Scores) -> list[Any]:
-    k, names = len(scores.names), scores.names
-    heads = [_("Predicted {name}", name=name) for name in names]
-    notes = [[""] * k] * k
-    if scores.binary:
-        notes = [
-            [_("true negatives"), _("false positives")],
-            [_("false negatives"), _("true positives")],
-        ]
-        notes = notes if scores.label == 1 else [row[::-1] for row in notes[::-1]]
-    if k > 4:  # the columns have room for numbers only
-        heads = [str(j + 1) for j in range(k)]
-        names = [f"{number}. {name}" for number, name in zip(heads, names, strict=True)]
-    cells = [
-        [Cell(short(n, 0), notes[i][j], marked=i == j) for j, n in enumerate(row)]
-        for i, row in enumerate(scores.matrix)
-    ]
+        heads = [str(number) for number in range(1, n_classes + 1)]
+        row_names = [f"{number}. {name}" for number, name in enumerate(scores.names, start=1)]
     caption = _(
         "Rows are the actual classes, and columns the predicted ones. The diagonal is right."
     )
-    matrices = [
-        Table(
-            caption,
-            [_("Actual"), *heads[part]],
-            [[name, *row[part]] for name, row in zip(names, cells, strict=True)],
-        )
-        for part in (slice(j, j + _MATRIX_COLUMNS) for j in range(0, k, _MATRIX_COLUMNS))
-    ]
-    recalls = [
-        [name, short(rows, 0), short(found, 0), ranged(recall, share=True, reference=0)]
-        for name, rows, found, recall in zip(
-            scores.names, scores.counts, np.diag(scores.matrix), scores.recalls, strict=True
-        )
-        if rows
-    ]
-    heads = [_("Class"), _("Rows"), _("Found"), _("Recall (95% interval)")]
-    return [*matrices, Table("", heads, recalls)]
+
+    blocks: list[Block] = []
+    for start in range(0, n_classes, _MATRIX_COLUMNS):
+        end = min(start + _MATRIX_COLUMNS, n_classes)
+        rows: list[Row] = []
+        for actual, name in enumerate(row_names):
+            cells = [_matrix_cell(scores, actual, predicted) for predicted in range(start, end)]
+            rows.append([name, *cells])
+        blocks.append(Table(caption=caption, heads=[_("Actual"), *heads[start:end]], rows=rows))
+    return [*blocks, _recall_table(scores)]
 
 
-def curves(scores: Scores, bands: dict[str, pd.DataFrame] | Failed) -> list[Any]:
-    table = threshold_table(scores.positive, scores.coarse_score)
-    options: dict[str, Any] = {"threshold": scores.threshold, "label": _("the model")}
+def _matrix_cell(scores: Scores, actual: int, predicted: int) -> Cell:
+    """The count of one cell. With two classes, a note gives the cell's usual name."""
+    is_right = actual == predicted
+    if not scores.binary:
+        note = ""
+    elif predicted == scores.label:
+        note = _("true positives") if is_right else _("false positives")
+    else:
+        note = _("true negatives") if is_right else _("false negatives")
+    return Cell(short(scores.matrix[actual, predicted], 0), note, marked=is_right)
 
-    def against_threshold(metric: str) -> Picture:
-        return Picture.of(
-            _("{metric}, at every threshold", metric=metric_name(metric)),
-            lambda ax: plots.metric_curve(table, metric, ax=ax, **options),
-        )
 
-    pictures = [
-        against_threshold("accuracy"),
-        against_threshold("balanced_accuracy"),
-        Picture.of(
-            _("The ROC curve, with its band"),
-            lambda ax: plots.band(got(bands)["roc"], ax=plots.roc_curve(table, ax=ax, **options)),
-        ),
-        Picture.of(
-            _("The precision-recall curve, with its band"),
-            lambda ax: plots.band(got(bands)["pr"], ax=plots.pr_curve(table, ax=ax, **options)),
-        ),
-    ]
+def _recall_table(scores: Scores) -> Table:
+    rows: list[Row] = []
+    for label, n_rows in enumerate(scores.counts):
+        if n_rows > 0:
+            n_found = scores.matrix[label, label]
+            recall = share_cell(scores.recalls[label], with_bar=True)
+            rows.append([scores.names[label], short(n_rows, 0), short(n_found, 0), recall])
+    return Table(heads=[_("Class"), _("Rows"), _("Found"), _("Recall (95% interval)")], rows=rows)
+
+
+def curves(scores: Scores, bands: dict[str, pd.DataFrame] | Failed) -> list[Block]:
+    """Four curves over all thresholds, a table of some of their points, and the live explorer."""
+    table = threshold_table(scores.positive, scores.coarse.score)
+    pictures = _curve_pictures(table, scores.threshold, got(bands))
     text = _(
         "These are for the class {name!r} against the rest. At each threshold, the perfect and "
         "uninformative models flag as many rows as this model. A threshold picked from these "
@@ -139,66 +157,94 @@ def curves(scores: Scores, bands: dict[str, pd.DataFrame] | Failed) -> list[Any]
         "other rows. The shaded bands are 95% intervals, point by point.",
         name=scores.class_names[1],
     )
-    blocks = [pictures, text, _some_thresholds(scores, table)]
+    blocks: list[Block] = [pictures, text, _some_thresholds(scores, table)]
     blocks += _one_against_the_rest(scores)
-    if not scores.are_probabilities:
-        return blocks
-    offered = ["precision_recall", "accuracy", "balanced_accuracy", "roc", "pr", "profit"]
-    data = scores.positive, scores.score, scores.class_names
-    payoffs = (
-        {"tp": scores.costs["fn"], "fp": -scores.costs["fp"]}
-        if scores.costs
-        else {"tp": 1, "fp": -1}
+    if scores.are_probabilities:
+        blocks.append(_explorer(scores))
+    return blocks
+
+
+def _curve_pictures(
+    table: pd.DataFrame, threshold: float, bands: dict[str, pd.DataFrame]
+) -> list[Picture]:
+    label = _("the model")
+
+    def against_threshold(metric: str) -> Picture:
+        return Picture.of(
+            _("{metric}, at every threshold", metric=metric_name(metric)),
+            lambda ax: plots.metric_curve(table, metric, threshold=threshold, label=label, ax=ax),
+        )
+
+    def draw_roc(ax: Axes) -> None:
+        plots.roc_curve(table, threshold=threshold, label=label, ax=ax)
+        plots.band(bands["roc"], ax=ax)
+
+    def draw_precision_recall(ax: Axes) -> None:
+        plots.pr_curve(table, threshold=threshold, label=label, ax=ax)
+        plots.band(bands["pr"], ax=ax)
+
+    return [
+        against_threshold("accuracy"),
+        against_threshold("balanced_accuracy"),
+        Picture.of(_("The ROC curve, with its band"), draw_roc),
+        Picture.of(_("The precision-recall curve, with its band"), draw_precision_recall),
+    ]
+
+
+def _explorer(scores: Scores) -> Live:
+    """The live figure. In its profit, each positive that is found saves the cost of a miss."""
+    costs = scores.costs or {"fp": 1, "fn": 1}
+    return live_explorer(
+        scores.positive,
+        scores.score,
+        scores.class_names,
+        curves=_EXPLORER_CURVES,
+        threshold=scores.threshold,
+        payoffs={"tp": costs["fn"], "fp": -costs["fp"]},
     )
-    return [*blocks, live_explorer(*data, offered, scores.threshold, True, payoffs)]
 
 
 def _some_thresholds(scores: Scores, table: pd.DataFrame) -> Table:
-    shares = [0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99]
-    thresholds = {*np.quantile(scores.coarse_score, shares, method="lower"), scores.threshold}
+    """The metrics at the audit's threshold, and at some quantiles of the scores."""
+    quantiles = np.quantile(scores.coarse.score, _QUANTILES_LISTED, method="lower")
     rows = []
-    for threshold in sorted(thresholds):
-        row = row_at(table, threshold)
-        values = [*row[["recall", "precision"]], 1 - row["specificity"]]
-        values += [*row[["accuracy", "balanced_accuracy"]]]
-        texts = [
-            threshold_text(threshold),
-            *("–" if np.isnan(v) else percent(v, 1) for v in values),
+    for threshold in sorted({*quantiles, scores.threshold}):
+        metrics = row_at(table, threshold)
+        shares = [
+            metrics["recall"],
+            metrics["precision"],
+            1 - metrics["specificity"],
+            metrics["accuracy"],
+            metrics["balanced_accuracy"],
         ]
+        texts = [threshold_text(threshold)]
+        texts += [UNDEFINED if np.isnan(share) else percent(share, 1) for share in shares]
         rows.append([Cell(text, marked=threshold == scores.threshold) for text in texts])
-    heads = [_("Threshold"), *map(metric_name, ("recall", "precision")), _("False positive rate")]
-    heads += map(metric_name, ("accuracy", "balanced_accuracy"))
-    return Table(_("Points of those curves. The audit's threshold is marked."), heads, rows)
+    heads = [
+        _("Threshold"),
+        metric_name("recall"),
+        metric_name("precision"),
+        _("False positive rate"),
+        metric_name("accuracy"),
+        metric_name("balanced_accuracy"),
+    ]
+    caption = _("Points of those curves. The audit's threshold is marked.")
+    return Table(caption=caption, heads=heads, rows=rows)
 
 
-def calibration(scores: Scores) -> list[Any]:
+def calibration(scores: Scores) -> list[Block]:
+    """The reliability diagram, the Brier score, and the table of the diagram's bins."""
     if scores.calibration is None:
         return [_("Not shown: the scores are not between 0 and 1.")]
     bins = scores.calibration.bins
     highest = bins[["predicted", "high"]].to_numpy().max()
-    digits = 1 if highest < 0.2 else 0
 
     def draw(ax: Axes) -> None:
         plots.reliability_diagram(bins, counts=False, label=_("the model"), ax=ax)
-        if highest < 0.5:  # a rare class would leave every point in one corner
-            ax.set(xlim=(-0.02 * highest, 1.1 * highest), ylim=(-0.02 * highest, 1.1 * highest))
-            for axis in (ax.xaxis, ax.yaxis):
-                axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-                axis.set_major_formatter(
-                    lambda share, _position: percent(share, int(highest < 0.04))
-                )
+        if highest < _ZOOM_UNDER:
+            _zoom_in(ax, highest)
 
     picture = Picture.of(_("The reliability diagram of the scores"), draw)
-    rows = [
-        [
-            _("{low} to {high}", low=short(row.start, 2 + digits), high=short(row.end, 2 + digits)),
-            short(row.rows, 0),
-            percent(row.predicted, digits),
-            ranged([row.observed, row.low, row.high], share=True, digits=digits),
-        ]
-        for row in bins.itertuples()
-    ]
-    heads = [_("Scores"), _("Rows"), _("Mean score"), _("Positive rate")]
     text = _(
         "The Brier score is {brier}: a perfect model gets 0, and giving every row the positive "
         "rate gets {baseline}. The bins hold about equal numbers of rows. A bar that misses the "
@@ -206,28 +252,45 @@ def calibration(scores: Scores) -> list[Any]:
         brier=short(np.mean((scores.score.astype(float) - scores.positive) ** 2), 3),
         baseline=short(scores.positive.var(), 3),
     )
-    return [[picture], text, Table("", heads, rows)]
+    return [[picture], text, _bin_table(bins, digits=1 if highest < _FINER_TABLE_UNDER else 0)]
 
 
-def intervals(scores: Scores) -> list[Any]:
+def _zoom_in(ax: Axes, highest: float) -> None:
+    """Show both axes from 0 to the highest share only, with a few round ticks."""
+    limits = (-0.02 * highest, 1.1 * highest)  # with a margin, so that no point is cut
+    ax.set(xlim=limits, ylim=limits)
+    digits = 1 if highest < _FINER_AXES_UNDER else 0
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(MaxNLocator(nbins=4, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(lambda share, _position: percent(share, digits))
+
+
+def _bin_table(bins: pd.DataFrame, digits: int) -> Table:
+    """The bins of a `calibration_table`, with so many decimals in their percentages."""
+    score_digits = digits + 2  # a score is as precise as a percentage with two more decimals
+    rows: list[Row] = []
+    for row in bins.itertuples():
+        start, end = short(row.start, score_digits), short(row.end, score_digits)
+        rows.append(
+            [
+                _("{low} to {high}", low=start, high=end),
+                short(row.rows, 0),
+                percent(row.predicted, digits),
+                share_cell(Interval(row.observed, row.low, row.high), digits=digits),
+            ]
+        )
+    return Table(heads=[_("Scores"), _("Rows"), _("Mean score"), _("Positive rate")], rows=rows)
+
+
+def intervals(scores: Scores) -> list[Block]:
+    """Each metric with its interval, beside what an uninformative model would get."""
     table = scores.intervals.drop(index="cost", errors="ignore").dropna()
-    rate, flagged = scores.positive.mean(), scores.rule.flagged.mean()
-    chance = {
-        "accuracy": rate * flagged + (1 - rate) * (1 - flagged),
-        "balanced_accuracy": 0.5,
-        "precision": rate,
-        "recall": flagged,
-        "specificity": 1 - flagged,
-        "f1": 2 * rate * flagged / (rate + flagged),
-        "mcc": 0,
-        "roc_auc": 0.5,
-        "average_precision": rate,
-    }
-    span = min(0, table["low"].min()), 1
-    rows = [
-        [metric_name(name), ranged(row, reference=chance[name], span=span), short(chance[name])]
-        for name, row in table[ENDS].iterrows()
-    ]
+    uninformative = _uninformative_metrics(scores.positive.mean(), scores.rule.flagged.mean())
+    span = Span(min(0, table["low"].min()), 1)  # the MCC can be negative
+    rows: list[Row] = []
+    for metric in table.index:
+        cell = metric_cell(Interval.of(table, metric), reference=uninformative[metric], span=span)
+        rows.append([metric_name(metric), cell, short(uninformative[metric])])
     caption = _(
         "The class {name!r} against the rest, at threshold {threshold}. A perfect model gets 1, "
         "and the upright line is the uninformative one.",
@@ -241,4 +304,19 @@ def intervals(scores: Scores) -> list[Any]:
     if not scores.grouped:
         text += " " + _("The intervals take the rows to be independent.")
     heads = [_("Metric"), _("The model (95% interval)"), _("Uninformative")]
-    return [Table(caption, heads, rows), text, *_one_against_the_rest(scores)]
+    return [Table(caption=caption, heads=heads, rows=rows), text, *_one_against_the_rest(scores)]
+
+
+def _uninformative_metrics(rate: float, flagged: float) -> dict[str, float]:
+    """The metrics of flagging this share of the rows at random, with this positive rate."""
+    return {
+        "accuracy": rate * flagged + (1 - rate) * (1 - flagged),
+        "balanced_accuracy": 0.5,
+        "precision": rate,
+        "recall": flagged,
+        "specificity": 1 - flagged,
+        "f1": 2 * rate * flagged / (rate + flagged),
+        "mcc": 0,
+        "roc_auc": 0.5,
+        "average_precision": rate,
+    }

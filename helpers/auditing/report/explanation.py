@@ -1,151 +1,199 @@
-"""The report's sections on why the model decides what it decides."""
+"""The report's sections on why the model decides what it decides. Each function makes one."""
 
 from datetime import date
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from helpers._core.checks import clauses, listing
 from helpers._core.language import _, local_number
 from helpers._core.numbers import column_of, short, threshold_text, value_text
 from helpers.auditing.evidence.attempts import Failed, got
-from helpers.auditing.evidence.reliance import Contributions, Shuffles
+from helpers.auditing.evidence.reliance import Contributions, Example, Shuffles
 from helpers.auditing.evidence.scores import Scores
 from helpers.auditing.inputs.anonymous import LEAST_SHARE_UNASKED, anonymous_parts
-from helpers.auditing.report.blocks import Bar, Cell, Table, span_of
+from helpers.auditing.report.blocks import Bar, Block, Cell, Row, Span, Table, range_cell
+from helpers.metrics.intervals import Interval
 
-_SHOWN = 15
+_MOST_SHOWN = 15  # columns in a ranking
+_MOST_DETAILED = 4  # columns whose SHAP values get a table of their own
+_MOST_BANDS = 8  # rows in such a table
+_SPAN_QUANTILES = [0.02, 0.98]  # their bars leave out the most extreme SHAP values
+_LARGE_NUMBER = 1e6  # from here on, six significant digits would be written with an exponent
 
 
-def _spreads(table: pd.DataFrame, span: tuple[float, float]) -> list[Cell]:
-    """A cell for each row of values, lows and highs."""
-    texts = iter(column_of(table.to_numpy().ravel()))
+def _range_cells(table: pd.DataFrame, span: Span) -> list[Cell]:
+    """A cell for each row of a table of three columns: a value, its low end and its high end."""
+    numbers = table.to_numpy()
+    # Written together, all the numbers get the same decimals.
+    texts = np.reshape(column_of(numbers.ravel()), numbers.shape).tolist()
     return [
-        Cell(value, _("{low} to {high}", low=low, high=high), Bar.of([*numbers, 0], span))
-        for numbers, value, low, high in zip(table.to_numpy(), texts, texts, texts, strict=True)
+        range_cell(row_texts, Bar.of(Interval(*row), reference=0, span=span))
+        for row, row_texts in zip(numbers, texts, strict=True)
     ]
 
 
-def importance(scores: Scores, shuffles: Shuffles | Failed | None) -> list[Any]:
+def importance(scores: Scores, shuffles: Shuffles | Failed | None) -> list[Block]:
+    """The columns whose shuffling lowers the ROC AUC most, and how they were shuffled."""
     if shuffles is None:
         return []
-    found = got(shuffles)
-    drops = found.drops
-    summary = drops.agg(["mean", "min", "max"]).T.nlargest(_SHOWN, "mean")
-    caption = _(
-        "What helps to tell the class {name!r} from the rest: the mean of the shuffles, and their "
-        "range.",
-        name=scores.class_names[1],
+    shuffles = got(shuffles)
+    drops = shuffles.drops.agg(["mean", "min", "max"]).T.nlargest(_MOST_SHOWN, "mean")
+    cells = _range_cells(drops, Span.of(drops))
+    table = Table(
+        caption=_(
+            "What helps to tell the class {name!r} from the rest: the mean of the shuffles, and "
+            "their range.",
+            name=scores.class_names[1],
+        ),
+        heads=[_("Column"), _("Drop in ROC AUC")],
+        rows=[[str(column), cell] for column, cell in zip(drops.index, cells, strict=True)],
     )
-    rows = list(zip(map(str, summary.index), _spreads(summary, span_of(summary)), strict=True))
-    sizes = {"count": len(drops), "rows": found.n_rows, "total": len(scores.score)}
-    text = [
-        _("Each column was shuffled {count} times, on all {total:,} held-out rows.", **sizes)
-        if found.n_rows == len(scores.score)
-        else _(
+    return [table, _how_shuffled(shuffles, n_held_out=len(scores.score))]
+
+
+def _how_shuffled(shuffles: Shuffles, n_held_out: int) -> str:
+    n_repeats, n_columns = shuffles.drops.shape
+    if shuffles.n_rows == n_held_out:
+        text = _(
+            "Each column was shuffled {count} times, on all {total:,} held-out rows.",
+            count=n_repeats,
+            total=n_held_out,
+        )
+    else:
+        text = _(
             "Each column was shuffled {count} times, on {rows:,} of the {total:,} held-out rows.",
-            **sizes,
+            count=n_repeats,
+            rows=shuffles.n_rows,
+            total=n_held_out,
         )
-    ]
-    if (n := drops.shape[1]) > _SHOWN:
-        text.append(_("The table shows the first {k} of {n:,} columns and groups.", k=_SHOWN, n=n))
-    if found.groups:
-        groups = clauses(listing(group) for group in found.groups[:_SHOWN])
-        text.append(
-            _("Related columns were shuffled together (lesson 13): {groups}.", groups=groups)
+    if n_columns > _MOST_SHOWN:
+        text += " " + _(
+            "The table shows the first {k} of {n:,} columns and groups.", k=_MOST_SHOWN, n=n_columns
         )
-    return [Table(caption, [_("Column"), _("Drop in ROC AUC")], rows), " ".join(text)]
+    if shuffles.groups:
+        groups = clauses(listing(group) for group in shuffles.groups[:_MOST_SHOWN])
+        text += " " + _(
+            "Related columns were shuffled together (lesson 13): {groups}.", groups=groups
+        )
+    return text
 
 
-def shap(scores: Scores, contributions: Contributions | Failed | None) -> list[Any]:
+def shap(scores: Scores, contributions: Contributions | Failed | None) -> list[Block]:
+    """The columns with the largest SHAP values, and which values of the first push which way."""
     if contributions is None:
         return []
-    found, name = got(contributions), scores.class_names[1]
-    sizes = found.values.abs().mean().nlargest(_SHOWN)
-    if found.units == "log-odds":
-        mean = _("Mean absolute SHAP value (log-odds of {name!r})", name=name)
+    contributions = got(contributions)
+    name = scores.class_names[1]
+    if contributions.units == "log-odds":
+        head = _("Mean absolute SHAP value (log-odds of {name!r})", name=name)
         meaning = _("A positive value raises the log-odds of {name!r}.", name=name)
     else:
-        mean = _("Mean absolute SHAP value (probability of {name!r})", name=name)
+        head = _("Mean absolute SHAP value (probability of {name!r})", name=name)
         meaning = _("A positive value raises the probability of {name!r}.", name=name)
-    ranking = [
-        [str(column), Cell(text, bar=Bar.of([size, 0, size, 0], (0, sizes.max())))]
-        for (column, size), text in zip(sizes.items(), column_of(sizes), strict=True)
-    ]
-    n, total, others = len(found.rows), len(scores.score), found.n_background
-    some = _("Computed on {n:,} of the {total:,} held-out rows.", n=n, total=total)
-    text = [some if n < total else _("Computed on all {n:,} held-out rows.", n=n)]
-    if others is not None:
-        text.append(_("Each was compared with {n} held-out rows, drawn at random.", n=others))
-    # The values of the column of groups are often people.
-    detailed = [column for column in sizes.index if column != scores.group_column][:4]
-    span = span_of(found.values[detailed].quantile([0.02, 0.98]))
-    return [
-        Table(_("What the model uses."), [_("Column"), mean], ranking),
-        " ".join([*text, meaning, _("These figures describe this fitted model, not causes.")]),
+
+    sizes = contributions.values.abs().mean().nlargest(_MOST_SHOWN)
+    ranking: list[Row] = []
+    for (column, size), text in zip(sizes.items(), column_of(sizes), strict=True):
+        bar = Bar.from_zero(size, reference=0, span=Span(0, sizes.max()))
+        ranking.append([str(column), Cell(text, bar=bar)])
+    method = _how_computed(contributions, n_held_out=len(scores.score))
+    warning = _("These figures describe this fitted model, not causes.")
+    blocks: list[Block] = [
+        Table(caption=_("What the model uses."), heads=[_("Column"), head], rows=ranking),
+        f"{method} {meaning} {warning}",
         _(
             "The next tables show which values push which way. They give the mean SHAP value, and "
             "the range that holds eight rows in ten. The upright line is zero."
         ),
-        *(_effect(found.rows[column], found.values[column], span) for column in detailed),
     ]
 
+    # The column of groups gets no table, since its values are often people.
+    detailed = [column for column in sizes.index if column != scores.group_column][:_MOST_DETAILED]
+    span = Span.of(contributions.values[detailed].quantile(_SPAN_QUANTILES))
+    for column in detailed:
+        blocks.append(_effect_table(contributions.rows[column], contributions.values[column], span))
+    return blocks
 
-def _effect(column: pd.Series, values: pd.Series, span: tuple[float, float]) -> Table:
-    parts = anonymous_parts(column, most=8, least_share=LEAST_SHARE_UNASKED).parts
-    bands = values.reset_index(drop=True).groupby(parts, observed=True)
+
+def _how_computed(contributions: Contributions, n_held_out: int) -> str:
+    n_rows = len(contributions.rows)
+    if n_rows < n_held_out:
+        text = _("Computed on {n:,} of the {total:,} held-out rows.", n=n_rows, total=n_held_out)
+    else:
+        text = _("Computed on all {n:,} held-out rows.", n=n_rows)
+    if contributions.n_background is not None:
+        text += " " + _(
+            "Each was compared with {n} held-out rows, drawn at random.",
+            n=contributions.n_background,
+        )
+    return text
+
+
+def _effect_table(column: pd.Series, shap_values: pd.Series, span: Span) -> Table:
+    """For each band or label of a column, the mean SHAP value and the range of the middle 80%."""
+    parts = anonymous_parts(column, most=_MOST_BANDS, least_share=LEAST_SHARE_UNASKED).parts
+    bands = shap_values.reset_index(drop=True).groupby(parts, observed=True)
     summary = pd.concat([bands.mean(), bands.quantile(0.1), bands.quantile(0.9)], axis="columns")
-    sizes = (short(n, 0) for n in bands.size())
-    rows = zip(map(value_text, summary.index), sizes, _spreads(summary, span), strict=True)
-    return Table("", [str(column.name), _("Rows"), _("SHAP value")], list(rows))
+    cells = _range_cells(summary, span)
+    rows: list[Row] = [
+        [value_text(band), short(n_rows, 0), cell]
+        for band, n_rows, cell in zip(summary.index, bands.size(), cells, strict=True)
+    ]
+    return Table(heads=[str(column.name), _("Rows"), _("SHAP value")], rows=rows)
 
 
-def _as_said(value: Any) -> str:
-    if pd.isna(value):
-        return _("(blank)")
-    if isinstance(value, float):
-        return local_number(f"{value:,.6g}") if abs(value) < 1e6 else short(value, 0)
-    return str(value).removesuffix(" 00:00:00") if isinstance(value, date) else value_text(value)
-
-
-def examples(scores: Scores, contributions: Contributions | Failed | None) -> list[Any]:
+def examples(scores: Scores, contributions: Contributions | Failed | None) -> list[Block]:
+    """The reasons for the decisions on a few single rows, if the user asked for some."""
     if contributions is None or isinstance(contributions, Failed) or not contributions.examples:
         return []
-    blocks: list[Any] = []
-    for example in contributions.examples:
-        facts = {
-            "row": example.row + 1,
-            "score": threshold_text(example.score),
-            "actual": value_text(example.actual),
-            "name": scores.class_names[1],
-        }
-        if example.flagged:
-            caption = _(
-                "Row {row:,} scores {score}, so it is flagged as {name!r}. It was really "
-                "{actual!r}.",
-                **facts,
-            )
-        elif facts["score"] == threshold_text(scores.threshold):
-            caption = _(
-                "Row {row:,} scores {score}, just under the threshold, so it is not flagged. It "
-                "was really {actual!r}.",
-                **facts,
-            )
-        else:
-            caption = _(
-                "Row {row:,} scores {score}, so it is not flagged. It was really {actual!r}.",
-                **facts,
-            )
-        rows = [
-            [reason, _as_said(value), "+" * (push > 0) + short(push, 3)]
-            for reason, value, push in example.reasons.itertuples(index=False)
-        ]
-        heads = [_("Reason"), _("The row's value"), _("SHAP value")]
-        blocks += [Table(caption, heads, rows)] if rows else [caption]
     opening = _(
         "Of the rows that were explained, the first three have the highest score, the score "
         "nearest to the threshold, and the lowest. The reasons are the columns that pushed most "
         "towards the decision, compared with a typical row. They are not causes."
     )
     numbering = _("Row 1 is the first row of data: a file's header and skipped lines do not count.")
-    return [f"{opening} {numbering}", *blocks]
+    blocks: list[Block] = [f"{opening} {numbering}"]
+    heads = [_("Reason"), _("The row's value"), _("SHAP value")]
+    for example in contributions.examples:
+        rows = []
+        for reason, value, push in example.reasons.itertuples(index=False):
+            sign = "+" if push > 0 else ""
+            rows.append([reason, _cell_text(value), sign + short(push, 3)])
+        caption = _decision_text(example, scores)
+        blocks.append(Table(caption=caption, heads=heads, rows=rows) if rows else caption)
+    return blocks
+
+
+def _decision_text(example: Example, scores: Scores) -> str:
+    """An example's score, the decision on it, and its true class."""
+    facts = {
+        "row": example.row + 1,  # a reader counts from 1
+        "score": threshold_text(example.score),
+        "actual": value_text(example.actual),
+        "name": scores.class_names[1],
+    }
+    if example.flagged:
+        return _(
+            "Row {row:,} scores {score}, so it is flagged as {name!r}. It was really {actual!r}.",
+            **facts,
+        )
+    if facts["score"] == threshold_text(scores.threshold):  # they look equal once rounded
+        return _(
+            "Row {row:,} scores {score}, just under the threshold, so it is not flagged. It was "
+            "really {actual!r}.",
+            **facts,
+        )
+    return _("Row {row:,} scores {score}, so it is not flagged. It was really {actual!r}.", **facts)
+
+
+def _cell_text(value: Any) -> str:
+    """A value of the user's table, as a reader would write it."""
+    if pd.isna(value):
+        return _("(blank)")
+    if isinstance(value, float):
+        return local_number(f"{value:,.6g}") if abs(value) < _LARGE_NUMBER else short(value, 0)
+    if isinstance(value, date):
+        return str(value).removesuffix(" 00:00:00")
+    return value_text(value)

@@ -1,5 +1,7 @@
 """The opening of a report: what was audited, and the answers that fit one screen."""
 
+from dataclasses import dataclass
+
 from helpers._core.checks import clauses, listing
 from helpers._core.language import _, ngettext
 from helpers._core.numbers import (
@@ -11,17 +13,30 @@ from helpers._core.numbers import (
 )
 from helpers.auditing.evidence import Evidence
 from helpers.auditing.evidence.attempts import Failed
+from helpers.auditing.evidence.parts import Parts
 from helpers.auditing.evidence.rival import Comparison
 from helpers.auditing.findings.of_columns import suspects
 from helpers.auditing.findings.of_rival import compared
 from helpers.auditing.findings.of_use import drifted, saved
 from helpers.auditing.findings.outcomes import Finding
+from helpers.auditing.findings.verdict import Verdict
 
-_MOST_TOLD = 4
+_MOST_LISTED = 4  # columns or parts in one answer
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What a reader meets first."""
+
+    verdict: Verdict | None  # None without a model to beat
+    subject: str
+    summary: dict[str, str]  # from each question to its answer
+    cautions: list[str]
+    no_fault: str | None  # None if a fault was found
 
 
 def subject(evidence: Evidence) -> str:
-    """What was audited, on which rows."""
+    """The sentence that says what was audited, and on which rows."""
     positive = evidence.scores.positive
     facts = {
         "target": evidence.target,
@@ -53,38 +68,39 @@ def summary(evidence: Evidence, findings: list[Finding]) -> dict[str, str]:
     """Four questions, each with its answer, and a fifth if a column may be known too late."""
     answers = {
         _("How good?"): _how_good(evidence),
-        _("Against what?"): " ".join(_against(evidence)),
+        _("Against what?"): _against(evidence),
         _("At which threshold?"): _threshold(evidence),
-        _("Where is it weak?"): " ".join(_weak(evidence, findings)),
+        _("Where is it weak?"): _where_weak(evidence, findings),
     }
-    if columns := [leak.column for leak in suspects(evidence)]:
+    columns = [leak.column for leak in suspects(evidence)]
+    if columns:
         answers[_("Known in time?")] = ngettext(
             "Much rests on {columns}. Is its value known at the moment of prediction? If not, "
             "these figures are too good.",
             "Much rests on {columns}. Are their values known at the moment of prediction? If not, "
             "these figures are too good.",
             len(columns),
-            columns=listing(columns, _MOST_TOLD),
+            columns=listing(columns, _MOST_LISTED),
         )
     return answers
 
 
 def no_fault(findings: list[Finding]) -> str | None:
-    """If nothing was found, that and how many checks could not be made."""
+    """Say that no fault was found, and how many checks could not be made. None if one was."""
     statuses = [finding.status for finding in findings]
     if "found" in statuses:
         return None
-    told = ngettext(
+    text = ngettext(
         "No fault was found. Of the {total} checks, {n} could not be made.",
         "No fault was found. Of the {total} checks, {n} could not be made.",
         statuses.count("unchecked"),
         total=len(statuses),
     )
     if n_partial := statuses.count("partial"):
-        told += " " + ngettext(
+        text += " " + ngettext(
             "Another {n} was made only in part.", "Another {n} were made only in part.", n_partial
         )
-    return told
+    return text
 
 
 def _how_good(evidence: Evidence) -> str:
@@ -101,25 +117,33 @@ def _how_good(evidence: Evidence) -> str:
     )
 
 
-def _against(evidence: Evidence) -> list[str]:
-    scores, costs, told = evidence.scores, evidence.costs, []
+def _against(evidence: Evidence) -> str:
+    """The gain over the model to beat, if any, then over using no model: in cost or in accuracy."""
+    scores, costs = evidence.scores, evidence.costs
+    sentences = []
     if isinstance(evidence.comparison, Comparison):
-        told.append(compared(evidence.comparison))
+        sentences.append(compared(evidence.comparison))
     if costs is None or isinstance(costs, Failed):
         baseline = scores.counts.max() / scores.counts.sum()
-        text = _(
-            "It is right {accuracy} of the time, and always answering {name!r} gets {baseline}.",
-            accuracy=percent(baseline + scores.lead[0], 1),
-            name=scores.names[scores.counts.argmax()],
-            baseline=percent(baseline, 1),
+        sentences.append(
+            _(
+                "It is right {accuracy} of the time, and always answering {name!r} gets "
+                "{baseline}.",
+                accuracy=percent(baseline + scores.lead.value, 1),
+                name=scores.names[scores.counts.argmax()],
+                baseline=percent(baseline, 1),
+            )
         )
-        return [*told, text]
-    return [*told, saved(costs)]
+    else:
+        sentences.append(saved(costs))
+    return " ".join(sentences)
 
 
 def _threshold(evidence: Evidence) -> str:
-    scores, threshold = evidence.scores, threshold_text(evidence.scores.threshold)
-    if not (flagged := scores.rule.flagged).any():
+    scores = evidence.scores
+    threshold = threshold_text(scores.threshold)
+    flagged = scores.rule.flagged
+    if not flagged.any():
         return _("At {threshold}, it flags no row.", threshold=threshold)
     facts = {
         "flagged": percent(flagged.mean()),
@@ -141,23 +165,36 @@ def _threshold(evidence: Evidence) -> str:
     )
 
 
-def _weak(evidence: Evidence, findings: list[Finding]) -> list[str]:
-    asked = [splits for splits in (evidence.segments, evidence.periods) if splits]
-    splits = [parts for some in asked if not isinstance(some, Failed) for parts in some]
-    weak = [f"{parts.column} = {value_text(name)}" for parts in splits for name in parts.weak.index]
-    on_parts = [f for f in findings if f.code in ("weak_segment", "unstable") and not f.lacks_input]
-    status = {finding.status for finding in on_parts}
+def _where_weak(evidence: Evidence, findings: list[Finding]) -> str:
+    """The weak segments and periods, then the names of the faults that were found."""
+    text = _weak_parts(evidence, findings)
+    faults = [finding.name for finding in findings if finding.status == "found"]
+    if faults:
+        text += " " + _("The findings concern: {faults}.", faults=clauses(faults))
+    return text
+
+
+def _weak_parts(evidence: Evidence, findings: list[Finding]) -> str:
+    if not evidence.segments and not evidence.periods:
+        return _("No segment was looked at.")
+    splits: list[Parts] = []
+    for result in (evidence.segments, evidence.periods):
+        if not isinstance(result, Failed):
+            splits += result
+
+    weak = [f"{split.column} = {value_text(part)}" for split in splits for part in split.weak.index]
     if weak:
-        shown = [*weak[:_MOST_TOLD], *["…"] * (len(weak) > _MOST_TOLD)]
-        listed = clauses(shown) if has_decimal_comma() else ", ".join(shown)
-        told = [_("It is clearly weaker for {parts}.", parts=listed)]
-    elif not asked:
-        told = [_("No segment was looked at.")]
-    elif status == {"clear"}:
-        columns = listing(parts.column for parts in splits)
-        told = [_("Split by {columns}, the rows show no clearly weaker part.", columns=columns)]
-    else:
-        told = [_("No weak part was found, but not all could be judged.")]
-    if faults := [finding.name for finding in findings if finding.status == "found"]:
-        told.append(_("The findings concern: {faults}.", faults=clauses(faults)))
-    return told
+        if len(weak) > _MOST_LISTED:
+            weak = [*weak[:_MOST_LISTED], "…"]
+        listed = clauses(weak) if has_decimal_comma() else ", ".join(weak)
+        return _("It is clearly weaker for {parts}.", parts=listed)
+
+    statuses = {
+        finding.status
+        for finding in findings
+        if finding.code in ("weak_segment", "unstable") and not finding.lacks_input
+    }
+    if statuses == {"clear"}:
+        columns = listing(split.column for split in splits)
+        return _("Split by {columns}, the rows show no clearly weaker part.", columns=columns)
+    return _("No weak part was found, but not all could be judged.")

@@ -8,34 +8,37 @@ from helpers.auditing.evidence.attempts import Failed
 
 def tips(evidence: Evidence, exhibits: Exhibits, failed_sections: list[Failed]) -> list[str]:
     """The options that would settle a guess or add a check, and the message of each error."""
-    told = []
+    lines = []
     if evidence.positive_is_guessed:
-        told.append(_("Name the positive class with {option.positive}."))
+        lines.append(_("Name the positive class with {option.positive}."))
     if evidence.scores.rule.origin in ("count", "searched"):
-        told.append(_("Set another threshold with {option.threshold}."))
-    if dated := [drift.column for drift in evidence.drifts if not drift.clearly_worse]:
-        told.append(
+        lines.append(_("Set another threshold with {option.threshold}."))
+    date_columns = [drift.column for drift in evidence.drifts if not drift.clearly_worse]
+    if date_columns:
+        lines.append(
             _(
                 "The table has dates, in {columns}. To judge each period, name the date of each "
                 "row with {option.time}.",
-                columns=listing(dated),
+                columns=listing(date_columns),
             )
         )
     if evidence.split == "random":
-        told.append(
+        lines.append(
             _("If several rows come from one person, name that column with {option.group}.")
         )
     if not evidence.segments:
-        told.append(_("To look for weak segments, name columns with {option.by}."))
+        lines.append(_("To look for weak segments, name columns with {option.by}."))
 
-    parts = (
-        [evidence, exhibits]
-        if evidence.features is None
-        else [evidence, exhibits, evidence.features]
-    )
-    results = [result for part in parts for result in vars(part).values()]
-    failures = [result for result in [*results, *failed_sections] if isinstance(result, Failed)]
-    return told + [
-        _("A step failed with this {kind}: {message}", kind=failure.kind, message=failure.message)
-        for failure in dict.fromkeys(failures)
-    ]
+    failures = evidence.failures + exhibits.failures
+    if evidence.features is not None:
+        failures += evidence.features.failures
+    failures += failed_sections
+    for failure in dict.fromkeys(failures):  # a step and its section give the same failure
+        lines.append(
+            _(
+                "A step failed with this {kind}: {message}",
+                kind=failure.kind,
+                message=failure.message,
+            )
+        )
+    return lines

@@ -1,172 +1,232 @@
 """The report's sections on the model in use: its rival, its costs, its parts, its inputs."""
 
-from typing import Any
+import pandas as pd
 
 from helpers._core.language import _
 from helpers._core.numbers import percent, short, threshold_text, value_text
 from helpers.auditing.evidence import Evidence
 from helpers.auditing.evidence.attempts import Failed, got
-from helpers.auditing.evidence.costs import Saving
+from helpers.auditing.evidence.costs import Costs, Saving, Trial
 from helpers.auditing.evidence.parts import Parts
-from helpers.auditing.evidence.rival import BrokenRival
+from helpers.auditing.evidence.rival import BrokenRival, Comparison
+from helpers.auditing.evidence.scores import Scores
 from helpers.auditing.evidence.shifts import LEAST_DISTANCE
 from helpers.auditing.findings.of_use import moved
-from helpers.auditing.report.blocks import Bar, Cell, Table, ranged, span_of
-from helpers.auditing.report.evaluation import ENDS
+from helpers.auditing.report.blocks import (
+    ZERO_TO_ONE,
+    Bar,
+    Block,
+    Cell,
+    Row,
+    Span,
+    Table,
+    difference_cell,
+    metric_cell,
+    share_cell,
+)
+from helpers.metrics.intervals import Interval
 from helpers.plots.labels import metric_name
 
-_SHOWN = 15
+_MOST_SHOWN = 15  # columns in the table of shifts
 
 
-def comparison(evidence: Evidence) -> list[Any]:
-    if (found := got(evidence.comparison)) is None:
+def comparison(evidence: Evidence) -> list[Block]:
+    """Each metric of the model and of the model to beat, with the interval of their difference."""
+    result = got(evidence.comparison)
+    if result is None:
         return []
-    if isinstance(found, BrokenRival):
-        return [_("The scores of {name!r} look broken, so no comparison is made.", name=found.name)]
-    table = found.table.dropna()
-    span = span_of(table.drop(index="cost", errors="ignore")[ENDS])
-    rows = [
-        [
-            Cell(metric_name(name), marked=name == found.deciding),
-            short(row["first"], 3),
-            short(row["second"], 3),
-            ranged(
-                row[ENDS],
-                difference=True,
-                reference=0,
-                span=span_of(row[ENDS]) if name == "cost" else span,
-            ),
+    if isinstance(result, BrokenRival):
+        return [
+            _("The scores of {name!r} look broken, so no comparison is made.", name=result.name)
         ]
-        for name, row in table.iterrows()
-    ]
-    if found.threshold is None:
+    if result.threshold is None:
         rule = _("The scores are not all probabilities, so only their order is compared.")
     else:
         rule = _(
             "The model flags from {ours}, and {name!r} from {theirs}.",
-            name=found.name,
+            name=result.name,
             ours=threshold_text(evidence.scores.threshold),
-            theirs=threshold_text(found.threshold),
+            theirs=threshold_text(result.threshold),
+        )
+    text = _("Both were scored on the same resampled rows. Higher is better, except for a cost.")
+    if result.rows < len(evidence.scores.score):
+        text += " " + _(
+            "A threshold was searched for on half of the rows, so decisions are compared on the "
+            "other {rows:,}.",
+            rows=result.rows,
+        )
+    return [_comparison_table(result), f"{rule} {text}"]
+
+
+def _comparison_table(result: Comparison) -> Table:
+    table = result.table.dropna()
+    # The bars share one scale, but for that of the cost, which is in other units.
+    shared_span = Span.of(table.drop(index="cost", errors="ignore")[["value", "low", "high"]])
+    rows: list[Row] = []
+    for metric, row in table.iterrows():
+        difference = Interval.of(table, metric)
+        span = Span.of(difference) if metric == "cost" else shared_span
+        rows.append(
+            [
+                Cell(metric_name(metric), marked=metric == result.deciding),
+                short(row["first"], 3),
+                short(row["second"], 3),
+                difference_cell(difference, span),
+            ]
         )
     caption = _(
         "The marked metric decides. A line that crosses the upright zero shows no difference."
     )
-    text = _("Both were scored on the same resampled rows. Higher is better, except for a cost.")
-    heads = [_("Metric"), found.name, _("The model"), _("Difference (95% interval)")]
-    if found.rows < len(evidence.scores.score):
-        text += " " + _(
-            "A threshold was searched for on half of the rows, so decisions are compared on the "
-            "other {rows:,}.",
-            rows=found.rows,
-        )
-    return [Table(caption, heads, rows), f"{rule} {text}"]
+    heads = [_("Metric"), result.name, _("The model"), _("Difference (95% interval)")]
+    return Table(caption=caption, heads=heads, rows=rows)
 
 
-def costs(evidence: Evidence) -> list[Any]:
-    if (found := got(evidence.costs)) is None:
+def costs(evidence: Evidence) -> list[Block]:
+    """The cost per row with and without the model, and what a searched threshold would save."""
+    result = got(evidence.costs)
+    if result is None:
         return []
-    savings = [s for s in (found.saving, found.at_break_even, *(found.trial or ())) if s]
-    span = span_of([saving.gain for saving in savings])
-
-    def row(saving: Saving) -> list[Any]:
-        name = _("The model, from {threshold}", threshold=threshold_text(saving.threshold))
-        gain = ranged(saving.gain, difference=True, reference=0, span=span)
-        return [name, short(saving.cost, 3), gain]
-
     opening = _(
         "A false alarm costs {fp}, and a miss costs {fn}. So flagging a row pays from a "
         "probability of {threshold}, the break-even threshold. It suits the scores only if they "
         "are calibrated.",
-        fp=threshold_text(found.prices["fp"]),
-        fn=threshold_text(found.prices["fn"]),
-        threshold=threshold_text(found.break_even),
+        fp=threshold_text(result.prices["fp"]),
+        fn=threshold_text(result.prices["fn"]),
+        threshold=threshold_text(result.break_even),
     )
     heads = [_("Rule"), _("Cost per row"), _("Saving per row (95% interval)")]
-    rows = [
-        [_("Flag nobody"), short(found.flag_nobody, 3), ""],
-        [_("Flag all"), short(found.flag_all, 3), ""],
-        *(row(saving) for saving in (found.saving, found.at_break_even) if saving),
+    span = _span_of_savings(result)
+    rows: list[Row] = [
+        [_("Flag nobody"), short(result.flag_nobody, 3), ""],
+        [_("Flag all"), short(result.flag_all, 3), ""],
+        _saving_row(result.saving, span),
     ]
-    blocks = [
-        opening,
-        Table(_("The saving is over the cheaper of the first two rules."), heads, rows),
-    ]
+    if result.at_break_even is not None:
+        rows.append(_saving_row(result.at_break_even, span))
+    caption = _("The saving is over the cheaper of the first two rules.")
+    table = Table(caption=caption, heads=heads, rows=rows)
+
+    on_the_search: Block
     if evidence.scores.rule.origin == "searched":
-        text = _(
+        on_the_search = _(
             "The threshold was searched for on half of the rows, so the table is for the other "
             "{rows:,}.",
-            rows=found.saving.rows,
+            rows=result.saving.rows,
         )
-        return [*blocks, text]
-    if found.trial is None:
-        return [*blocks, _("There are too few rows to search for a better threshold.")]
-    facts = {"threshold": threshold_text(found.trial[1].threshold), "rows": found.trial[1].rows}
-    if evidence.periods:
-        caption = _(
+    elif result.trial is None:
+        on_the_search = _("There are too few rows to search for a better threshold.")
+    else:
+        on_the_search = Table(
+            caption=_trial_caption(result.trial, split_in_time=bool(evidence.periods)),
+            heads=heads,
+            rows=[_saving_row(saving, span) for saving in result.trial],
+        )
+    return [opening, table, on_the_search]
+
+
+def _span_of_savings(result: Costs) -> Span:
+    """One scale for the bars of both tables of costs."""
+    savings = [result.saving]
+    if result.at_break_even is not None:
+        savings.append(result.at_break_even)
+    if result.trial is not None:
+        savings += result.trial
+    return Span.of([saving.gain for saving in savings])
+
+
+def _saving_row(saving: Saving, span: Span) -> Row:
+    name = _("The model, from {threshold}", threshold=threshold_text(saving.threshold))
+    return [name, short(saving.cost, 3), difference_cell(saving.gain, span)]
+
+
+def _trial_caption(trial: Trial, split_in_time: bool) -> str:
+    facts = {"threshold": threshold_text(trial.searched.threshold), "rows": trial.searched.rows}
+    if split_in_time:
+        return _(
             "A search on the earlier rows chose the threshold {threshold}. Both thresholds are "
             "judged here on the {rows:,} later rows alone.",
             **facts,
         )
-    else:
-        caption = _(
-            "A search on half of the rows chose the threshold {threshold}. Both thresholds are "
-            "judged here on the {rows:,} other rows alone.",
-            **facts,
-        )
-    return [*blocks, Table(caption, heads, list(map(row, found.trial)))]
+    return _(
+        "A search on half of the rows chose the threshold {threshold}. Both thresholds are "
+        "judged here on the {rows:,} other rows alone.",
+        **facts,
+    )
 
 
-def parts(evidence: Evidence, splits: list[Parts] | Failed) -> list[Any]:
-    def table(split: Parts, caption: str) -> Table:
-        rows = []
-        for name, row in split.table.iterrows():
-            weak = row["ranks_badly"] or row["misjudged"]
-            note = _("weak") if weak else "" if row["judged"] else _("too few to judge")
-            rate, auc, recall = (
-                row[[metric, f"{metric}_low", f"{metric}_high"]]
-                for metric in ("positive_rate", "roc_auc", "recall")
-            )
-            score = percent if evidence.scores.are_probabilities else threshold_text
-            rows.append(
-                [
-                    Cell(value_text(name), note, marked=weak),
-                    short(row["rows"], 0),
-                    score(row["mean_score"]),
-                    ranged(rate, share=True),
-                    ranged(auc, reference=0.5),
-                    ranged(recall, share=True),
-                ]
-            )
-        heads = [str(split.column), _("Rows"), _("Mean score"), _("Positive rate")]
-        return Table(caption, [*heads, *map(metric_name, ("roc_auc", "recall"))], rows)
-
-    text = _(
+def parts(scores: Scores, splits: list[Parts] | Failed) -> list[Block]:
+    """A table of the segments or the periods of each column, with the weak ones marked."""
+    caption = _(
         "In brackets are the 95% intervals, and the upright line is chance. A part is marked "
         "weak if its ROC AUC is clearly lower than in the others, or its mean score clearly "
         "further from its rate. Among many parts, some look bad by luck: the marks allow for that."
     )
-    return [table(split, "" if k else text) for k, split in enumerate(got(splits))]
-
-
-def shift(evidence: Evidence) -> list[Any]:
-    if evidence.features is None or (shifts := got(evidence.features.shifts)) is None:
-        return []
-    rows = [
-        [
-            Cell(str(row.Index), _("shifted") * row.shifted, marked=row.shifted),
-            Cell(
-                short(row.distance),
-                bar=Bar.of([row.distance, 0, row.distance, LEAST_DISTANCE], (0, 1)),
-            ),
-            moved(row),
-        ]
-        for row in shifts.head(_SHOWN).itertuples()
+    heads = [
+        _("Rows"),
+        _("Mean score"),
+        _("Positive rate"),
+        metric_name("roc_auc"),
+        metric_name("recall"),
     ]
+    tables: list[Block] = []
+    for split in got(splits):
+        rows = [_part_row(part, scores) for _name, part in split.table.iterrows()]
+        tables.append(Table(caption=caption, heads=[str(split.column), *heads], rows=rows))
+        caption = ""  # only the first table needs it
+    return tables
+
+
+def _part_row(part: pd.Series, scores: Scores) -> Row:
+    """The cells of one segment or period, from its row in the table of `Parts`."""
+
+    def interval_of(metric: str) -> Interval:
+        return Interval(part[metric], part[f"{metric}_low"], part[f"{metric}_high"])
+
+    is_weak = part["ranks_badly"] or part["misjudged"]
+    if is_weak:
+        note = _("weak")
+    elif not part["judged"]:
+        note = _("too few to judge")
+    else:
+        note = ""
+    mean_score = part["mean_score"]
+    return [
+        Cell(value_text(part.name), note, marked=is_weak),
+        short(part["rows"], 0),
+        percent(mean_score) if scores.are_probabilities else threshold_text(mean_score),
+        share_cell(interval_of("positive_rate")),
+        metric_cell(interval_of("roc_auc"), reference=0.5),  # what chance gives
+        share_cell(interval_of("recall")),
+    ]
+
+
+def shift(evidence: Evidence) -> list[Block]:
+    """The columns that have moved furthest since training, and how each has changed."""
+    if evidence.features is None:
+        return []
+    shifts = got(evidence.features.shifts)
+    if shifts is None:
+        return []
+    rows: list[Row] = []
+    for change in shifts.head(_MOST_SHOWN).itertuples():
+        note = _("shifted") if change.shifted else ""
+        bar = Bar.from_zero(change.distance, reference=LEAST_DISTANCE, span=ZERO_TO_ONE)
+        rows.append(
+            [
+                Cell(str(change.Index), note, marked=change.shifted),
+                Cell(short(change.distance), bar=bar),
+                moved(change),
+            ]
+        )
     caption = _(
         "The distance from the training rows runs from 0, for the same spread of values, to 1, for "
         "nothing in common. A shift is over {least}, the upright line, and too large for luck.",
         least=threshold_text(LEAST_DISTANCE),
     )
-    table = Table(caption, [_("Column"), _("Distance"), _("Change")], rows)
-    more = _("The table shows the first {k} of {n:,} columns.", k=_SHOWN, n=len(shifts))
-    return [table, more] if len(shifts) > _SHOWN else [table]
+    heads = [_("Column"), _("Distance"), _("Change")]
+    blocks: list[Block] = [Table(caption=caption, heads=heads, rows=rows)]
+    if len(shifts) > _MOST_SHOWN:
+        blocks.append(
+            _("The table shows the first {k} of {n:,} columns.", k=_MOST_SHOWN, n=len(shifts))
+        )
+    return blocks

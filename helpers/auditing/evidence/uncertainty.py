@@ -1,0 +1,35 @@
+"""Small tools for telling how far luck alone could move a figure."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Z_95 = 1.96  # a 95% interval reaches this many standard errors to each side
+
+
+def smaller_class_size(positive: NDArray[np.bool_]) -> int:
+    """The number of positive rows or of negative rows, whichever is smaller."""
+    return int(np.bincount(positive, minlength=2).min())
+
+
+def standard_error(values: NDArray[np.floating], groups: pd.Series | None) -> float:
+    """The standard error of the mean of some values, one for each row.
+
+    With `groups`, it allows for the rows of a group being alike. It is then never smaller than it
+    would be for independent rows.
+    """
+    deviations = values - values.mean()
+    spread = np.linalg.norm(deviations)
+    if groups is not None:
+        group_of_row, _labels = pd.factorize(groups)
+        group_totals = np.bincount(group_of_row, weights=deviations)
+        spread = max(spread, np.linalg.norm(group_totals))
+    return float(spread / len(values))
+
+
+def design_factor(values: NDArray[np.floating], groups: pd.Series) -> float:
+    """How many times larger the standard error of a mean is with these groups than without."""
+    if_independent = standard_error(values, None)
+    if if_independent == 0:
+        return 1.0
+    return standard_error(values, groups) / if_independent

@@ -1,0 +1,32 @@
+"""The report's HTML templates: `page.html`, and the macros of `parts.html`."""
+
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from helpers._core.language import _, language_code, translated
+from helpers.lessons import LESSONS, edition_folder
+
+
+def template(name: str) -> jinja2.Template:
+    """A template of this folder, in the reader's language. It escapes every value."""
+    loader = jinja2.FileSystemLoader(Path(__file__).parent)
+    environment = jinja2.Environment(
+        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
+    )
+    environment.globals.update(
+        lessons=LESSONS, address=_lesson_address, _=_, translated=translated, lang=language_code()
+    )
+    return environment.get_template(name)
+
+
+def macros() -> Any:
+    """An object with one method for each macro of `parts.html`, which returns its HTML."""
+    return template("parts.html").module
+
+
+def _lesson_address(lesson: str) -> str:
+    """The link to a lesson in the reader's language, from a notebook in either edition's folder."""
+    in_subfolder = edition_folder(Path()) / LESSONS[lesson].path.name
+    return in_subfolder.as_posix() if in_subfolder.exists() else in_subfolder.name
