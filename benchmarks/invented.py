@@ -1,11 +1,14 @@
 """Invented tables whose true probabilities are known, and the three ways to audit one."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.optimize import brentq
 from scipy.special import expit
+from sklearn.base import BaseEstimator
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
@@ -13,46 +16,79 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 Random = np.random.Generator
-Arguments = dict[str, Any]
+Arguments = dict[str, Any]  # those of `audit`, but for its target, which is always "y"
+Scenario = Callable[[pd.DataFrame, Random], Arguments]  # makes an audit of an invented table
+
+_PLANS = np.array(["a", "b", "c", "d"])
+_N_TOWNS = 25
+_BLANK_SHARE = 0.05  # in the column x2
+_WIDEST_INTERCEPT = 20  # in log-odds, which is enough for any positive rate
+_DAYS_IN_2024 = 366
+_TRAINING_SHARE = 0.75
 
 
 def invent(n: int, rate: float, rng: Random) -> pd.DataFrame:
-    """Related numbers, an amount, a count, categories and gaps. `p` is the true probability."""
-    numbers = rng.normal(size=(n, rng.integers(3, 12))) + rng.uniform(0, 1) * rng.normal(
-        size=(n, 1)
-    )
-    plan, visits = rng.integers(4, size=n), rng.poisson(3, n)
-    signal = numbers[:, 0] + numbers[:, 1:3] @ rng.normal(0, 0.6, 2) + rng.normal(0, 0.5, 4)[plan]
-    signal *= rng.uniform(0.9, 2) / signal.std()
-    p = expit(signal + brentq(lambda shift: expit(signal + shift).mean() - rate, -20, 20))
+    """A table of n rows, with a target `y` of this positive rate, and its true probability `p`.
+
+    The target depends on the first three of the correlated numbers `x0`, `x1` and so on, and on
+    `plan`. The columns `amount`, `visits` and `town` say nothing about it.
+    """
+    n_numbers = rng.integers(3, 12)
+    independent_parts = rng.normal(size=(n, n_numbers))
+    shared_part = rng.uniform(0, 1) * rng.normal(size=(n, 1))
+    numbers = independent_parts + shared_part
+    plan = rng.integers(len(_PLANS), size=n)
+    visits = rng.poisson(3, size=n)
+
+    slopes = rng.normal(scale=0.6, size=2)
+    plan_effects = rng.normal(scale=0.5, size=len(_PLANS))
+    signal = numbers[:, 0] + numbers[:, 1:3] @ slopes + plan_effects[plan]
+    signal *= rng.uniform(0.9, 2) / signal.std()  # its spread sets how easy the problem is
+
+    def excess_rate(intercept: float) -> float:
+        return expit(signal + intercept).mean() - rate
+
+    probability = expit(signal + brentq(excess_rate, -_WIDEST_INTERCEPT, _WIDEST_INTERCEPT))
+
     table = pd.DataFrame(numbers).add_prefix("x")
     return table.assign(
-        x2=table["x2"].mask(rng.random(n) < 0.05),
-        amount=rng.lognormal(5, 1, n).round(2),
+        x2=table["x2"].mask(rng.random(n) < _BLANK_SHARE),
+        amount=rng.lognormal(mean=5, sigma=1, size=n).round(2),
         visits=visits,
-        plan=np.array(list("abcd"))[plan],
-        town=np.char.add("town ", rng.zipf(1.6, n).clip(max=25).astype(str)),
-        y=(rng.random(n) < p).astype(int),
-        p=p,
+        plan=_PLANS[plan],
+        # By Zipf's law, there are a few large towns and many small ones.
+        town=np.char.add("town ", rng.zipf(1.6, size=n).clip(max=_N_TOWNS).astype(str)),
+        y=(rng.random(n) < probability).astype(int),
+        p=probability,
     )
 
 
 def days(table: pd.DataFrame, rng: Random) -> pd.DataFrame:
-    """The same rows, in order, on the days of a year."""
-    elapsed = pd.to_timedelta(np.sort(rng.integers(366, size=len(table))), "D")
+    """The table with a column `day`, of random dates in 2024 that follow the order of the rows."""
+    elapsed = pd.to_timedelta(np.sort(rng.integers(_DAYS_IN_2024, size=len(table))), "D")
     return table.assign(day=pd.Timestamp("2024") + elapsed)
 
 
+def noise(table: pd.DataFrame, rng: Random) -> NDArray[np.floating]:
+    """A standard normal number for each row."""
+    return rng.normal(size=len(table))
+
+
 def as_scores(table: pd.DataFrame) -> Arguments:
+    """An audit of the column `p` as scores, with no feature."""
     return {"data": table[["y", "p"]], "score": "p"}
 
 
 def as_table(table: pd.DataFrame) -> Arguments:
+    """An audit of the features, which fits its own reference model."""
     return {"data": table.drop(columns="p")}
 
 
-def as_model(table: pd.DataFrame, classifier: Any = None) -> Arguments:
-    table, split = table.drop(columns="p"), 3 * len(table) // 4
+def as_model(table: pd.DataFrame, classifier: BaseEstimator | None = None) -> Arguments:
+    """An audit of a pipeline fitted on the first rows, by default a logistic regression."""
+    table = table.drop(columns="p")
+    n_training = int(_TRAINING_SHARE * len(table))
+    train, held_out = table[:n_training], table[n_training:]
     prepare = make_column_transformer(
         (
             OneHotEncoder(handle_unknown="ignore", min_frequency=30),
@@ -61,5 +97,10 @@ def as_model(table: pd.DataFrame, classifier: Any = None) -> Arguments:
         remainder=make_pipeline(SimpleImputer(), StandardScaler()),
     )
     model = make_pipeline(prepare, LogisticRegression() if classifier is None else classifier)
-    model.fit(table[:split].drop(columns="y"), table["y"][:split])
-    return {"data": table[split:], "model": model, "train": table[:split]}
+    model.fit(train.drop(columns="y"), train["y"])
+    return {"data": held_out, "model": model, "train": train}
+
+
+def change_held_out(arguments: Arguments, **columns: pd.Series | float) -> Arguments:
+    """The same audit with other values in the held-out rows. The training rows keep theirs."""
+    return arguments | {"data": arguments["data"].assign(**columns)}
