@@ -12,6 +12,7 @@ from benchmarks.invented import Arguments, Random, Scenario, as_model, as_scores
 from helpers.auditing.evidence import gather
 from helpers.auditing.findings import run_checks
 from helpers.auditing.inputs import make_case
+from helpers.auditing.options import AuditOptions
 
 
 class Shape(NamedTuple):
@@ -46,9 +47,8 @@ SOUND_AUDITS: list[Scenario] = [
 
 def raised(given: Arguments) -> list[str]:
     """The codes of the audit's findings."""
-    inputs = {name: value for name, value in given.items() if name not in ("threshold", "costs")}
-    case = make_case(target="y", **inputs)
-    checks = run_checks(gather(case, given.get("threshold"), given.get("costs")))
+    options = {name: value for name, value in given.items() if name != "data"}
+    checks = run_checks(gather(make_case(given["data"], "y", AuditOptions(**options))))
     return [check.code for check in checks if check.status == "found"]
 
 

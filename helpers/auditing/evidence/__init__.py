@@ -1,6 +1,5 @@
 """The numbers behind an audit, as plain data, for the findings and the page alike."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import pandas as pd
@@ -14,8 +13,9 @@ from helpers.auditing.evidence.reliance import Contributions, Shuffles, share_ou
 from helpers.auditing.evidence.rival import BrokenRival, Comparison, compare_with_rival
 from helpers.auditing.evidence.scores import Scores, measure_scores
 from helpers.auditing.inputs.case import Case, Drift, without_warnings
-from helpers.auditing.inputs.columns import Twins
+from helpers.auditing.inputs.duplicates import Duplicates
 from helpers.auditing.inputs.left_out import LeftOut
+from helpers.auditing.options import AuditOptions
 from helpers.metrics.bands import curve_band
 
 _BAND_RESAMPLES = 400  # fewer than for an interval, since a band is only drawn
@@ -23,12 +23,13 @@ _BAND_RESAMPLES = 400  # fewer than for an interval, since a band is only drawn
 
 @dataclass(frozen=True, kw_only=True)
 class Evidence:
-    """The measurements that the findings rest on. It holds no model.
+    """The measurements that the findings rest on. Reading them computes nothing.
 
     A part is None, or an empty list, if the audit was not given what it needs. It is a `Failed` if
     measuring it raised an error.
     """
 
+    options: AuditOptions
     kind: str
     target: object
     model_name: str
@@ -36,7 +37,7 @@ class Evidence:
     scores: Scores
     features: Features | None
     identifiers: list[object]
-    twins: Twins | None
+    duplicates: Duplicates | None
     has_training_rows: bool
     split: str
     left_out: list[LeftOut]
@@ -70,19 +71,18 @@ class Exhibits:
 
 
 @without_warnings()
-def gather(case: Case, threshold: float | None, costs: dict[str, float] | None = None) -> Evidence:
-    """Measure everything that the findings need: the scores, the columns, the costs and the parts.
-
-    `threshold` and `costs` are the user's, or None where they gave none.
-    """
+def gather(case: Case) -> Evidence:
+    """Measure all that the findings need: the scores, the columns, the costs and the parts."""
     context = case.context
-    scores = measure_scores(case, threshold, costs)
+    options = case.options
+    scores = measure_scores(case, options.threshold, options.costs)
     features = study_features(case)
     time_columns = {} if context.time is None else {context.time.name: context.time}
     notes = case.notes + scores.notes
     if features is not None:
         notes += features.notes
     return Evidence(
+        options=options,
         kind=case.kind,
         target=case.y.name,
         model_name="" if case.model is None else type(case.model.adapter.model).__name__,
@@ -90,13 +90,13 @@ def gather(case: Case, threshold: float | None, costs: dict[str, float] | None =
         scores=scores,
         features=features,
         identifiers=case.identifiers,
-        twins=case.twins,
+        duplicates=case.duplicates,
         has_training_rows=case.train is not None,
         split=case.split,
         left_out=case.left_out,
         drifts=case.drifts,
         rival_name=None if context.rival is None else context.rival.name,
-        comparison=attempt(compare_with_rival, case, scores, threshold),
+        comparison=attempt(compare_with_rival, case, scores, options.threshold),
         costs=attempt(measure_costs, case, scores),
         segments=attempt(judge_parts, scores, context.by, context.groups),
         periods=attempt(judge_parts, scores, time_columns, context.groups),
@@ -106,26 +106,17 @@ def gather(case: Case, threshold: float | None, costs: dict[str, float] | None =
 
 
 @without_warnings()
-def prepare_exhibits(
-    case: Case,
-    evidence: Evidence,
-    step: Callable[[str], object],
-    explain: bool = True,
-    n_examples: int = 0,
-) -> Exhibits:
-    """Compute the bands of the curves and, if there is a model to `explain`, its explanations.
-
-    `step` is called with the name of each step as it starts. `n_examples` is the number of single
-    rows whose decisions are explained.
-    """
-    step(_("Measuring the curves"))
+def prepare_exhibits(case: Case, evidence: Evidence) -> Exhibits:
+    """Compute the bands of the curves and, if there is a model to explain, its explanations."""
+    options = case.options
+    options.announce(_("Measuring the curves"))
     bands = attempt(_curve_bands, evidence.scores, case.context.groups)
-    if evidence.features is None or not explain:
+    if evidence.features is None or not options.explain:
         return Exhibits(bands, shuffles=None, contributions=None)
-    step(_("Shuffling the columns"))
+    options.announce(_("Shuffling the columns"))
     shuffles = attempt(shuffle, case, evidence.features.associations)
-    step(_("Computing SHAP values"))
-    contributions = attempt(share_out, case, evidence.scores, n_examples)
+    options.announce(_("Computing SHAP values"))
+    contributions = attempt(share_out, case, evidence.scores, options.examples)
     return Exhibits(bands, shuffles, contributions)
 
 

@@ -134,7 +134,7 @@ class Report:
 
 
 def write_report(
-    evidence: Evidence, findings: list[Finding], exhibits: Exhibits, title: str | None
+    evidence: Evidence, findings: list[Finding], exhibits: Exhibits
 ) -> Report:
     """Make the opening, the sections and the data. A section that fails says so in its place."""
     sections = {}
@@ -149,6 +149,7 @@ def write_report(
                 blocks = [_("This section failed with a {kind}.", kind=blocks.kind)]
             sections[key] = Section(plan.title, plan.lesson, plan.needs, blocks)
 
+    title = evidence.options.title
     title = _("Audit of a classifier") if title is None else str(title)
     asked = [finding for finding in findings if finding.status != "not_asked"]
     opening = Opening(
