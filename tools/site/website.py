@@ -58,6 +58,7 @@ def _untranslated_manual() -> dict[str, str]:
     return {
         "docs/speed": _("Speed (in English)"),
         "CHANGELOG": _("Changelog (in English)"),
+        "CONTRIBUTING": _("Contributing (in English)"),
         "docs/contributing/lessons": _("Writing a lesson (in English)"),
         "docs/contributing/exercises": _("Writing exercises (in English)"),
         "docs/contributing/translations": _("Translations (in English)"),
@@ -138,7 +139,7 @@ def _data_for_scripts() -> dict[str, object]:
 
 def _first_explorer() -> str:
     """The threshold explorer, as lesson 02 has stored it."""
-    cells = nbformat.read(LESSONS["02"].path, 4).cells
+    cells = nbformat.read(LESSONS["02"].path, as_version=4).cells
     [cell] = [cell for cell in cells if "\nthreshold_explorer(" in cell.source]
     return cell.outputs[0].data["text/html"]
 
@@ -157,17 +158,19 @@ def _to_the_top() -> str:
     return "" if language_code() == ENGLISH else "../"
 
 
+def _link_to_edition(code: str) -> dict[str, str]:
+    """The name of another edition, and the way to its folder from this one's."""
+    subfolder = "" if code == ENGLISH else f"{code}/"
+    return {
+        "code": code,
+        "name": str(Locale.parse(code).display_name).capitalize(),
+        "folder": _to_the_top() + subfolder,
+    }
+
+
 def _settings_for_sphinx() -> dict[str, object]:
     """What conf.py needs to know of this edition."""
-    others = [
-        {
-            "code": code,
-            "name": str(Locale.parse(code).display_name).capitalize(),
-            "folder": _to_the_top() + ("" if code == ENGLISH else f"{code}/"),
-        }
-        for code in languages()
-        if code != language_code()
-    ]
+    others = [_link_to_edition(code) for code in languages() if code != language_code()]
     words = {
         "show": _("Show the code"),
         "hide": _("Hide the code"),
