@@ -28,6 +28,7 @@ from helpers.lessons import LESSONS, SELF_TESTS
 TOKEN = os.urandom(16).hex()
 SECONDS_TO_START = 120
 SECONDS_TO_STOP = 60
+ATTEMPTS_PER_SECOND = 2  # to reach JupyterLab while it starts
 
 
 def free_port() -> int:
@@ -47,11 +48,11 @@ def ask_server(port: int, path: str, data: bytes | None = None) -> bytes:
 
 def served_files(port: int) -> set[str]:
     """The names of the files that JupyterLab offers, once it has started."""
-    for _attempt in range(2 * SECONDS_TO_START):
+    for _attempt in range(SECONDS_TO_START * ATTEMPTS_PER_SECOND):
         try:
             listing = json.loads(ask_server(port, "api/contents"))
         except OSError:
-            time.sleep(0.5)
+            time.sleep(1 / ATTEMPTS_PER_SECOND)
         else:
             return {entry["name"] for entry in listing["content"]}
     sys.exit(f"JupyterLab did not start:\n{Path('server.log').read_text()}")
@@ -111,7 +112,7 @@ def is_fault(output: nbformat.NotebookNode) -> bool:
 
 def check_lesson(path: Path) -> bool:
     """Whether the learner's copy runs to its end, with no warning and no false claim."""
-    notebook = nbformat.read(path, 4)
+    notebook = nbformat.read(path, as_version=4)
     quiet = ["--IPKernelApp.log_level=ERROR"]
     NotebookClient(notebook, allow_errors=True, extra_arguments=quiet).execute(cwd=str(path.parent))
     faults = [
@@ -141,7 +142,7 @@ def main() -> None:
         lesson_ids = sys.argv[1:] or LESSONS
         copies = [Path("my-course", LESSONS[lesson_id].path.name) for lesson_id in lesson_ids]
         copies += [check_edition(language) for language in languages() if language != ENGLISH]
-        with ProcessPoolExecutor(2) as pool:
+        with ProcessPoolExecutor(max_workers=2) as pool:
             passed = list(pool.map(check_lesson, copies))
     sys.exit(0 if all(passed) else 1)
 

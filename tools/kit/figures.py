@@ -42,7 +42,8 @@ def _passes_a_title(call: ast.Call) -> bool:
     if ast.unparse(call.func).endswith("title"):
         return True
     last = call.args[-1]
-    is_sentence = ast.unparse(last).count(" ") + 1 >= _WORDS_OF_A_SENTENCE
+    n_words = ast.unparse(last).count(" ") + 1
+    is_sentence = n_words >= _WORDS_OF_A_SENTENCE
     return isinstance(call.func, ast.Name) and isinstance(last, ast.Constant) and is_sentence
 
 

@@ -107,7 +107,8 @@ def _printed(value: Any) -> str:
     """A value as the key shows it."""
     if isinstance(value, set):
         return "{" + ", ".join(repr(member) for member in sorted(value)) + "}"
-    return re.sub(r"-?[\d.]+e-1\d", "0", quote(value))  # what rounding leaves of a zero
+    # A number such as 1.1e-16 is a zero with a rounding error.
+    return re.sub(r"-?[\d.]+e-1\d", "0", quote(value))
 
 
 def _printed_roughly(value: Any) -> str:

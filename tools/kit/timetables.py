@@ -47,7 +47,7 @@ class Timetable(NamedTuple):
     days: Sequence[Sequence[str]]
     after: str
 
-    def completing(self, lessons: Iterable[Lesson]) -> "Timetable":
+    def with_homework(self, lessons: Iterable[Lesson]) -> "Timetable":
         """The timetable, with those of these lessons that it lacks at the start of its homework."""
         planned = self.before.split() + self.after.split()
         for day in self.days:
@@ -88,7 +88,7 @@ def plans() -> list[Timetable]:
             before="A 00 01 02",
             days=[["hello 03 04", "10", "11 12", "14 14b"]],
             after="B",
-        ).completing(core_path),
+        ).with_homework(core_path),
         Timetable(
             _("Three days"),
             _(
@@ -102,7 +102,7 @@ def plans() -> list[Timetable]:
                 ["14 14b", "15", "16 19", "20 B"],
             ],
             after="",
-        ).completing(LESSONS.values()),
+        ).with_homework(LESSONS.values()),
     ]
 
 

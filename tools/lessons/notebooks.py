@@ -35,7 +35,7 @@ def has_drifted(source: Path) -> bool:
 
     if not notebook_path(source).exists():
         return True
-    stored = nbformat.read(notebook_path(source), 4)
+    stored = nbformat.read(notebook_path(source), as_version=4)
     return without_outputs(stored) != without_outputs(read_source(source))
 
 
@@ -54,7 +54,7 @@ def with_stored_outputs(source: Path) -> NotebookNode | None:
         return None
     notebook = read_source(source)
     cells = _code_cells(notebook)
-    stored_cells = _code_cells(nbformat.read(notebook_path(source), 4))
+    stored_cells = _code_cells(nbformat.read(notebook_path(source), as_version=4))
     if len(cells) != len(stored_cells):
         return None
     for cell, stored in zip(cells, stored_cells, strict=True):
@@ -83,11 +83,11 @@ def build(source: Path, *, store: bool, reuse_outputs: bool) -> bool:
             print(f"{source.stem} failed:\n{error}")
             return False
 
-    its_faults = list(faults(notebook))
-    if store and not its_faults:
+    problems = list(faults(notebook))
+    if store and not problems:
         nbformat.write(notebook, notebook_path(source))
-    print(f"{name}: {time.perf_counter() - start:.0f} s", *its_faults, sep="\n  ")
-    return not its_faults
+    print(f"{name}: {time.perf_counter() - start:.0f} s", *problems, sep="\n  ")
+    return not problems
 
 
 def main() -> None:

@@ -61,7 +61,7 @@ def _adapt_html(output: str) -> str:
 
 def for_the_web(lesson: Lesson) -> NotebookNode:
     """The site's text with the stored outputs, the page's own checks, and alt text for Sphinx."""
-    stored = nbformat.read(lesson.path, 4)
+    stored = nbformat.read(lesson.path, as_version=4)
     notebook = read_source(SOURCES[lesson.id], "site")
     # The cell that shows a task's conclusion, by its code.
     conclusions = {

@@ -29,12 +29,12 @@ def main() -> None:
     for language in chosen:
         for name in NAMES:
             source = english(name)
-            its_faults = list(faults(update(language, name, source), source))
-            if its_faults:
-                print(path_of(language, name), *its_faults[:MOST_LISTED], sep="\n  ")
-            if len(its_faults) > MOST_LISTED:
-                print(f"  and {len(its_faults) - MOST_LISTED} more")
-            n_faults += len(its_faults)
+            problems = list(faults(update(language, name, source), source))
+            if problems:
+                print(path_of(language, name), *problems[:MOST_LISTED], sep="\n  ")
+            if len(problems) > MOST_LISTED:
+                print(f"  and {len(problems) - MOST_LISTED} more")
+            n_faults += len(problems)
     if n_faults:
         sys.exit(f"Entries that need a translator: {n_faults}.")
 

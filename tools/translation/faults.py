@@ -15,6 +15,7 @@ _LANGUAGE_OPTION = re.compile(r' (ARGS=")?--lang \w+(?(1)")')
 _LINK = re.compile(r"(?<=\]\()[^)\s]+|(?<=href=\")[^\"]+|https?://[^\s)>\"]*[^\s)>\".,]")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+|[\u00a0\u202f]\d{3}\b)*(?:\s?%)?")
 _LONGEST_SPELLED_OUT = 2  # digits: a translation may write a count such as 12 in words
+_LONGEST_QUOTATION = 70  # characters
 
 
 def _without_code(text: str) -> str:
@@ -138,7 +139,7 @@ def _entries(catalogue: Catalog) -> dict[object, Message]:
 
 def _quoted(message: Message) -> str:
     """Enough of an entry's English to find it."""
-    return repr(message.id[:70])
+    return repr(message.id[:_LONGEST_QUOTATION])
 
 
 def faults(catalogue: Catalog, source: Catalog) -> Iterator[str]:

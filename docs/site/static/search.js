@@ -1,4 +1,4 @@
-// Search paragraphs, whatever their accents, and land on the words found. tools/site/pages.py lists the paragraphs.
+// Search paragraphs, whatever their accents, and land on the words found. tools/site/search.py lists the paragraphs.
 const WORD = /[\p{L}\p{N}]+/gu;
 const MOST_RESULTS = 40;
 const fold = (word) => word.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("œ", "oe");
