@@ -17,13 +17,17 @@ $(1)/bin/python -m pip install --only-binary :all: -r $(1)/lock.txt
 $(1)/bin/python -m pip install --no-deps -e .
 endef
 
-.PHONY: start test setup lint test-outputs notebooks translations site test-site test-firefox answers kit bench lock
+.PHONY: start test test-quick setup lint test-outputs notebooks translations site test-site test-firefox answers kit bench lock
 
 start: $(READY)  ## Open the course in JupyterLab
 	$(BIN)/course start $(ARGS)
 
 test: $(TESTABLE)  ## Run the tests and every notebook; EXACT=1 also compares all text output
 	$(PYTEST) $(if $(EXACT),--nbval,--nbval-lax)
+
+# COURSE_DATA names a folder that does not exist, so that the listings are the simulated ones.
+test-quick: $(TESTABLE)  ## Run the fast tests, in about two minutes; ARGS=tests/auditing narrows them
+	COURSE_DATA=build/no-listings $(PYTEST) -m "not (slow or sweep or browser)" $(ARGS)
 
 setup: $(READY)  ## Build .venv
 

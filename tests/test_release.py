@@ -173,6 +173,7 @@ def flags_in(text):
     return set(re.findall(r"--[a-z-]+", text))
 
 
+@pytest.mark.slow
 def test_each_of_its_commands_keeps_its_flags(release, opened, capsys):
     old_helps = run_with(release, PRINT_HELP).split("usage: ")[1:]
     assert len(flags_in("".join(old_helps))) > 15
@@ -221,6 +222,7 @@ def work(request, saved_files):
     return pickle.loads(path.read_bytes()) if request.param == "pickle" else joblib.load(path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MODELS)
 def test_its_models_give_the_same_probabilities_and_explanations(work, name):
     model, rows = work[name]["model"], work[name]["rows"]
@@ -229,6 +231,7 @@ def test_its_models_give_the_same_probabilities_and_explanations(work, name):
     np.testing.assert_allclose(today.values, work[name]["explanation"].values, atol=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MODELS)
 def test_its_explanations_can_be_sliced_and_give_reasons(work, name):
     explanation = work[name]["explanation"]
@@ -237,12 +240,14 @@ def test_its_explanations_can_be_sliced_and_give_reasons(work, name):
     assert len(helpers.reasons(explanation)) > 0
 
 
+@pytest.mark.slow
 def test_its_splits_load_as_todays(work):
     assert type(work["splits"]["rentals"]) is TrainTest
     assert type(work["splits"]["churn"]) is TrainValidTest
     pd.testing.assert_frame_equal(work["splits"]["churn"].X_valid, helpers.split_churn().X_valid)
 
 
+@pytest.mark.slow
 def test_its_pickles_load_with_no_import_of_helpers(saved_files):
     script = "import pickle, sys; print(*pickle.load(open(sys.argv[1], 'rb')))"
     command = [sys.executable, "-c", script, saved_files["pickle"]]

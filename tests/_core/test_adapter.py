@@ -78,6 +78,7 @@ def shapley(value, d):
     return gains
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wrapper", WRAPPERS)
 @pytest.mark.parametrize("kind", TABLES)
 @pytest.mark.parametrize("library", MODELS)

@@ -72,6 +72,7 @@ def test_no_error_or_printed_line_goes_round_gettext():
             assert not re.search("[a-z]{2}", text), text
 
 
+@pytest.mark.slow
 def test_an_audit_finds_the_same_in_other_words(bracket, customers, tmp_path):
     table = customers(800).drop(columns="p").assign(again=lambda t: t["age"], who=range(800))
     before = audit(table, "y")

@@ -67,6 +67,7 @@ class Strict:
         return self.predict_proba(X).argmax(axis=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("container", ["polars", "arrow"])
 def test_every_way_in_hands_over_the_users_own_table(container):
     X, y = in_polars()
@@ -94,6 +95,7 @@ def test_every_way_in_hands_over_the_users_own_table(container):
     assert max(data["shap"]["mean_size"], key=data["shap"]["mean_size"].get) == "level"
 
 
+@pytest.mark.slow
 def test_a_pipeline_that_uses_the_order_of_an_enum():
     X, y = in_polars()
     codes = FunctionTransformer(lambda t: t.select(pl.col("level").to_physical()))
@@ -147,6 +149,7 @@ def without_texts(report):
     return {key: data[key] for key in ("findings", "metrics", "segments", "periods", "importance")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", ["pyarrow", "numpy_nullable"])
 @pytest.mark.parametrize("way", ["scores", "table", "encoder", "imputer", "lightgbm"])
 def test_nullable_pandas_is_audited_as_with_numpy(dated, way, backend):
@@ -191,6 +194,7 @@ def test_xgboost_is_given_an_enum_by_the_names_of_its_categories(fitted_on):
         np.testing.assert_allclose(explain(model, rows).values, expected, atol=1e-6)
 
 
+@pytest.mark.slow
 def test_a_table_in_memory_is_not_respelled_for_the_model(customers):
     table = customers(300).dropna()[["plan", "y"]]
     model = make_pipeline(OneHotEncoder(handle_unknown="ignore"), LogisticRegression())

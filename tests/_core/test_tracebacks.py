@@ -18,6 +18,7 @@ CELLS = [
 ]
 
 
+@pytest.mark.slow
 def test_bad_input_shows_the_learners_lines_and_a_fault_of_ours_shows_everything(tmp_path):
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, CELLS)))
     NotebookClient(notebook, allow_errors=True).execute(cwd=tmp_path)

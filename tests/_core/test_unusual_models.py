@@ -48,6 +48,7 @@ def logistic_loss(y, margins):
     return expit(margins) - y, expit(margins) * expit(-margins)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scaled", [False, True])
 @pytest.mark.parametrize("library", ["xgboost", "lightgbm"])
 def test_margins_are_never_clipped(library, scaled):
@@ -112,6 +113,7 @@ def test_two_classes_with_an_objective_for_many_are_one_target():
     assert leaders(make_case(X.assign(y=Y), "y", model=model)) == {"monthly fee"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("codes", "scoring"),
     [
@@ -147,6 +149,7 @@ def trained(library, y, objective):
     return booster, booster.predict(X, prediction_type="Probability")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("library", "y", "objective"),
     [
@@ -199,6 +202,7 @@ def test_the_advice_for_a_model_without_probabilities_works():
     assert explain(model, X[:1], background=X).shape == (1, 3, 2)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::helpers._core.adapter.ColumnOrderWarning")
 @pytest.mark.parametrize(
     "model",
@@ -229,6 +233,7 @@ def test_names_of_two_levels(model):
 TEXTS = pd.Series(np.take(["A dull film", "so-so, I think", "a GREAT film"], Y3), name="review")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "steps",
     [
@@ -290,6 +295,7 @@ def test_a_model_without_predict_has_scores_and_no_decisions():
     assert leaders(case) == {"monthly fee"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_examples", [0, 1, 3, 7, 500])
 def test_examples_are_the_landmarks_then_spread_over_the_ranks(n_examples):
     case = make_case(X.assign(y=Y), "y", model=LogisticRegression().fit(X, Y))

@@ -34,6 +34,7 @@ def run(tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_a_french_file_gives_the_report_of_the_clean_one(run, customers):
     table = customers(300).round(4)
     table["y"] = table["y"].map({0: "fidèle", 1: "résilié"})
@@ -50,6 +51,7 @@ def test_a_french_file_gives_the_report_of_the_clean_one(run, customers):
     assert all(image["src"].startswith("data:") and image["alt"] for image in page("img"))
 
 
+@pytest.mark.slow
 def test_a_label_that_the_terminal_cannot_show_does_not_fail_the_run(run, customers, monkeypatch):
     table = customers(300)
     table["y"] = table["y"].map({0: "fidèle", 1: "résilié"})
@@ -160,6 +162,7 @@ def test_a_failed_run_says_why_and_keeps_the_earlier_report(
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+@pytest.mark.slow
 def test_a_full_disk_keeps_the_earlier_report(run, customers, tmp_path, monkeypatch):
     def full(_descriptor):
         raise OSError("No space left on device")

@@ -33,6 +33,7 @@ def exhibits_of(case):
     return prepare_exhibits(case, gather(case, None), lambda _step: None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "model",
     [
@@ -58,6 +59,7 @@ def with_smote():
     return pytest.importorskip("imblearn.pipeline").make_pipeline(sampler, LogisticRegression())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("as_table", [pd.DataFrame, pl.from_pandas])
 @pytest.mark.parametrize(
     "make_model",
@@ -85,6 +87,7 @@ def test_other_libraries_are_audited_under_the_users_names(table, make_model, as
     assert exhibits.contributions.values.abs().mean().idxmax() == "monthly fee"
 
 
+@pytest.mark.slow
 def test_a_column_of_lists_that_the_pipeline_drops(table):
     table = table.assign(tags=[["a", "b"][: i % 3] for i in range(len(table))])
     numbers = make_column_transformer((StandardScaler(), ["monthly fee", "spend"]))
@@ -99,6 +102,7 @@ def test_a_sparse_matrix_is_told_what_the_audit_needs():
         audit(sparse.csr_matrix(np.eye(3)), "y")
 
 
+@pytest.mark.slow
 def test_deep_trees_keep_their_section(customers):
     towns = np.random.default_rng(1).integers(100, size=3300).astype(str)
     table = customers(3300)[["age", "y"]].assign(town=towns)

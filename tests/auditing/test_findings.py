@@ -41,6 +41,7 @@ def test_clean_data_raises_nothing_by_any_way_in(customers, seed):
     assert in_model(LogisticRegression(), table[:2000], table[2000:]) == {}
 
 
+@pytest.mark.slow
 def test_the_bundled_data_has_no_leak_identifier_or_duplicates():
     for X, y in (load_churn(), load_loans()):
         assert not {"leak", "identifier", "duplicates"} & set(in_table(X.assign(y=y, p=0)))

@@ -70,6 +70,7 @@ def test_the_terminal_and_the_page_are_in_french(run, folder, capsys, line):
     assert "'" not in text
 
 
+@pytest.mark.slow
 def test_booleans_are_named_in_french_on_the_page_but_not_in_the_data(run, folder, table, capsys):
     words = {True: "VRAI", False: "FAUX"}
     leaves, new = (table["Résilié"] == "oui").map(words), (table["Ancienneté"] < 3).map(words)
@@ -84,6 +85,7 @@ def test_booleans_are_named_in_french_on_the_page_but_not_in_the_data(run, folde
     assert {example["actual"] for example in data["shap"]["examples"]} <= {"False", "True"}
 
 
+@pytest.mark.slow
 def test_the_numbers_depend_on_neither_the_language_nor_the_format(run, folder, table):
     found = []
     for start in ("clients.csv", "clients.csv --lang fr", "clients.xlsx --lang fr"):
@@ -132,6 +134,7 @@ def test_the_page_fits_a_laptop_and_a_phone_and_its_explorer_speaks_french(run, 
         assert tables.evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth + 1)")
 
 
+@pytest.mark.slow
 def test_o_and_n_are_a_yes_and_a_no(table):
     short = table.assign(Résilié=table["Résilié"].map({"oui": "O", "non": "N"}))
     assert audit(short, "Résilié", score="Probabilité").to_dict()["positive"] == "O"

@@ -24,6 +24,7 @@ def status(tmp_path, monkeypatch):
     return status
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "lacking"),
     [
@@ -42,6 +43,7 @@ def test_a_check_without_its_input_ends_with_4(status, customers, capsys, tmp_pa
     assert (tmp_path / "report.html").exists()
 
 
+@pytest.mark.slow
 def test_too_few_rows_do_not_pass_an_auc_of_zero(status, capsys):
     table = pd.DataFrame({"y": np.arange(200) < 9, "p": np.linspace(0.01, 0.99, 200)})
     assert status(table, "--fail-on inverted") == 4
@@ -49,6 +51,7 @@ def test_too_few_rows_do_not_pass_an_auc_of_zero(status, capsys):
     assert status(table, "--fail-on any") == 3
 
 
+@pytest.mark.slow
 def test_a_check_made_in_part_ends_with_4_and_a_finding_comes_first(status, customers):
     table = customers(3000).assign(shop=["small"] * 12 + ["a", "b"] * 1494)
     assert status(table, "--by shop --fail-on weak_segment") == 4
@@ -56,12 +59,14 @@ def test_a_check_made_in_part_ends_with_4_and_a_finding_comes_first(status, cust
     assert status(table.assign(p=1 - table["p"]), "--fail-on no_gain,inverted") == 3
 
 
+@pytest.mark.slow
 def test_any_passes_clean_scores_though_it_has_no_features(status, customers):
     assert status(customers(3000), "--fail-on any") == 0
     assert status(customers(3000), "--fail-on inverted,unscored,miscalibrated") == 0
     assert status(customers(3000), "--fail-on any,leak") == 4
 
 
+@pytest.mark.slow
 def test_a_carrier_without_scores_is_named_from_a_column_that_was_not_asked_for(
     status, customers, tmp_path
 ):
@@ -86,6 +91,7 @@ def test_too_many_columns_of_segments_are_refused_by_name(status, customers):
     assert "--by takes the names of up to 20 columns" in status(customers(50), "--by age " * 21)
 
 
+@pytest.mark.slow
 def test_no_fault_comes_with_the_number_of_checks_not_made(customers, page_of):
     report = audit(customers(3000), "y", score="p")
     statuses = [check["status"] for check in report.to_dict()["checks"].values()]

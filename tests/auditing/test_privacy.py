@@ -51,6 +51,7 @@ def test_no_single_row_and_no_rare_label(people, page_of, tmp_path, form):
     assert data["checks"]["weak_segment"]["status"] == "partial"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spelling", "options"),
     [("zq{}@example.org", {"by": "who"}), ("zq{}", {"group": "who"}), ("Ann zq{}", {})],
@@ -65,12 +66,14 @@ def test_a_person_with_many_rows_is_not_named(page_of, spelling, options):
     assert "A step failed" not in repr(report)
 
 
+@pytest.mark.slow
 def test_single_rows_are_shown_on_request(people, page_of):
     report = audit(people.drop(columns="day"), "y", examples=5)
     assert len(report.to_dict()["shap"]["examples"]) == 5
     assert page_of(report).text.count("It was really") == 5
 
 
+@pytest.mark.slow
 def test_an_error_that_quotes_a_row_stays_off_the_page(customers, page_of, monkeypatch):
     def fail(*_arguments, **_options):
         raise ValueError("could not convert 'ann@example.org'")
@@ -84,6 +87,7 @@ def test_an_error_that_quotes_a_row_stays_off_the_page(customers, page_of, monke
     assert "ann@example.org" in repr(report)
 
 
+@pytest.mark.slow
 def test_advice_on_options_is_for_the_terminal_and_not_for_the_page(people, page_of):
     named = people.assign(y=people["y"].map({True: "left", False: "stayed"}))
     model = LogisticRegression().fit(named[["salary"]], named["y"])

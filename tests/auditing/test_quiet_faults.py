@@ -35,6 +35,7 @@ PARTIAL_LEAKS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", PARTIAL_LEAKS)
 @pytest.mark.parametrize(("share", "n", "label"), [(0.8, 7043, 1), (0.55, 1000, 1), (0.7, 3000, 0)])
 def test_a_column_that_marks_most_of_a_class_is_a_leak(churn, judged, way, share, n, label):
@@ -43,6 +44,7 @@ def test_a_column_that_marks_most_of_a_class_is_a_leak(churn, judged, way, share
     assert "'status'" in judged(table.assign(status=PARTIAL_LEAKS[way](hit, rng))).found["leak"]
 
 
+@pytest.mark.slow
 def test_a_column_that_marks_a_part_of_a_class_is_not_cleared(churn):
     hit = (churn["y"] == 1) & (np.random.default_rng(0).random(len(churn)) < 0.2)
     report = audit(churn.assign(status=hit), "y", explain=False)
@@ -56,6 +58,7 @@ def test_a_mark_that_some_others_have_too_is_not_cleared(churn, judged):
     assert judged(churn.assign(closed=closed)).checks["leak"].status == "partial"
 
 
+@pytest.mark.slow
 def test_the_summary_asks_about_a_column_that_does_it_all():
     X, y = load_flights()
     table = X.drop(columns="date").assign(y=y)
@@ -69,12 +72,14 @@ def test_the_tail_of_a_good_measurement_is_a_question_and_no_finding(judged):
     assert judged(table).checks["leak"].status == "remark"
 
 
+@pytest.mark.slow
 def test_honest_tables_raise_no_question(churn, judged):
     for X, y in (load_churn(), load_loans(), load_flights()):
         table = X.drop(columns=["date", "dep_delay"], errors="ignore").assign(y=y)
         assert judged(table).checks["leak"].status == "clear"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("blank", "told"),
     [
@@ -128,6 +133,7 @@ def drifting(turn, n=4000):
     return table.sample(frac=1, random_state=0, ignore_index=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["dates", "text", "t.csv", "t.parquet"])
 @pytest.mark.parametrize("way", ["table", "dropped", "scores"])
 def test_a_table_with_dates_is_tried_on_its_latest_quarter(judged, tmp_path, form, way):
@@ -142,6 +148,7 @@ def test_a_table_with_dates_is_tried_on_its_latest_quarter(judged, tmp_path, for
     assert result.evidence.drifts[0].latest.value == pytest.approx(0.35, abs=0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "spell",
     [
@@ -162,6 +169,7 @@ def test_dates_are_tried_however_they_are_spelled(judged, tmp_path, spell, optio
         assert "unstable" in judged(data, **options).found
 
 
+@pytest.mark.slow
 def test_the_figure_of_the_latest_quarter_leads():
     report = audit(drifting(-0.6), "y", explain=False)
     value = report.metrics.loc["roc_auc", "value"]
@@ -180,6 +188,7 @@ def test_a_steady_table_keeps_its_split_and_resamples_its_days(judged, options):
     assert result.evidence.scores.intervals.loc["roc_auc", "method"] == "group bootstrap"
 
 
+@pytest.mark.slow
 def test_the_bands_and_the_bars_resample_the_groups(customers):
     copies = pd.concat([customers(300).assign(who=range(300))] * 9, ignore_index=True)
     bars = [
@@ -267,6 +276,7 @@ def test_two_classes_whose_scores_are_swapped_do_not_pass(judged):
     assert "majority" in judged(table, score=["p0", "p1", "p2"], positive=2).found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "shuffled"),
     [

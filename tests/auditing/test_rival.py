@@ -21,6 +21,7 @@ def table(customers):
     return customers().assign(old=lambda t: blurred(t, 1.5), twin=lambda t: blurred(t, 1.5, 2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("score", "against", "verdict", "opening"),
     [
@@ -38,6 +39,7 @@ def test_the_first_line_says_what_to_do(table, page_of, score, against, verdict,
     assert ("Clearly worse than the model to beat" in page.text) == (verdict == "keep")
 
 
+@pytest.mark.slow
 def test_there_is_no_verdict_without_a_sound_rival(table, page_of):
     assert audit(table, "y", score="p").to_dict()["verdict"] is None
     report = audit(table.assign(old=1 - table["old"]), "y", score="p", against="old")
@@ -81,6 +83,7 @@ def test_a_rival_that_is_inverted_in_one_segment(table, judged):
     assert "segment" in judged(table, score="p", against="old", by="plan").found["broken_rival"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {"time": "day"}])
 def test_a_win_that_has_ended_is_no_switch(customers, judged, options):
     table = customers(12_000).assign(old=lambda t: blurred(t, 3.5))
@@ -106,6 +109,7 @@ def test_a_fitted_rival_can_be_broken_too(table, judged):
     assert "broken_rival" in judged(table, score="p", against=dummy).found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "sound",
     [

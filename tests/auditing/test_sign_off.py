@@ -49,6 +49,7 @@ def signed(flights):
     return audit(test, "late", model=challenger, train=train, examples=3, **options)
 
 
+@pytest.mark.slow
 def test_its_numbers_are_those_of_scikit_learn_and_a_plain_bootstrap_of_days(flights, signed):
     test, data = flights[1], signed.to_dict()
     y, old, new = (test[name].to_numpy() for name in ("late", "champion", "challenger"))
@@ -80,6 +81,7 @@ def test_its_numbers_are_those_of_scikit_learn_and_a_plain_bootstrap_of_days(fli
     assert "'temp'" in signed.findings["shift"]
 
 
+@pytest.mark.slow
 def test_a_searched_threshold_is_scored_on_later_rows_alone(flights, signed):
     test, searched = flights[1], signed.to_dict()["costs"]["trial"][1]
     earlier, later = test[: -searched["rows"]], test[-searched["rows"] :]
@@ -94,6 +96,7 @@ def test_a_searched_threshold_is_scored_on_later_rows_alone(flights, signed):
     assert cost(earlier, searched["threshold"]) <= lowest
 
 
+@pytest.mark.slow
 def test_the_examples_are_rows_of_the_table_with_their_own_values(flights, signed):
     examples = signed.to_dict()["shap"]["examples"]
     assert [examples[0]["flagged"], examples[2]["flagged"]] == [True, False]
@@ -105,6 +108,7 @@ def test_the_examples_are_rows_of_the_table_with_their_own_values(flights, signe
             assert (reason["push"] > 0) == example["flagged"]
 
 
+@pytest.mark.slow
 def test_the_data_keeps_the_layout_of_format_1(signed):
     data = json.loads(json.dumps(signed.to_dict(), allow_nan=False))
     assert data == signed.to_dict()
@@ -139,6 +143,7 @@ def command(tmp_path, monkeypatch):
     return lambda text: cli.main(["audit", *text.split()])
 
 
+@pytest.mark.slow
 def test_one_command_gives_the_same_and_a_reversed_carrier_fails_the_gate(
     flights, signed, command, tmp_path, capsys
 ):
@@ -196,6 +201,7 @@ def test_a_bad_option_is_named_and_nothing_is_written(
     assert sorted(path.name for path in tmp_path.iterdir()) == ["mine.json", "t.csv"]
 
 
+@pytest.mark.slow
 def test_time_and_groups_rule_the_reference_models_split(flights):
     table = pd.concat(flights[:2], join="inner").sample(frac=1, random_state=0)
     at_random = make_case(table.drop(columns="date"), "late")
@@ -223,6 +229,7 @@ def test_dates_beside_scores_are_noticed_in_any_form(customers, tmp_path, form):
     assert make_case(data, "y", "p", time="seen").context.time.iloc[31] == pd.Timestamp("2024-02")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("more", [[], ["--score", "p"]])
 def test_short_years_leave_time_unchecked_until_an_option_reads_them(customers, tmp_path, more):
     seen = pd.date_range("2024", periods=200).strftime("%d/%m/%y")
@@ -278,6 +285,7 @@ def test_a_split_that_ignores_time_or_groups_is_told_and_each_model_keeps_its_th
     assert (evidence.scores.threshold, evidence.comparison.threshold) == (0.2, 0.7)
 
 
+@pytest.mark.slow
 def test_many_segments_raise_no_false_alarm_and_a_bad_month_is_found():
     def statuses(table):
         case = make_case(table, "y", "p", by=["shop", "x0", "town"], time="day")
@@ -291,6 +299,7 @@ def test_many_segments_raise_no_false_alarm_and_a_bad_month_is_found():
     assert "2024-06" in statuses(table.assign(y=table["y"].mask(june, 0)))["unstable"].text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("threshold", "verdict"),
     [(None, None), (0.95, "clearly worse"), (0, "The interval reaches zero")],
@@ -310,6 +319,7 @@ def test_a_model_that_saves_nothing_is_a_finding(customers, threshold, verdict):
     assert f" {extra:.3f} " in report.findings["no_saving"]
 
 
+@pytest.mark.slow
 def test_a_loss_against_the_rival_is_not_told_as_a_negative_gain(customers):
     table = customers().assign(worse=lambda t: t["p"].where(t.index % 2 == 0, 0.3))
     for costs, words in ((None, "a loss of 0."), (COSTS, "an extra cost of 0.")):
@@ -317,6 +327,7 @@ def test_a_loss_against_the_rival_is_not_told_as_a_negative_gain(customers):
         assert words in report.findings["no_gain"]
 
 
+@pytest.mark.slow
 def test_a_row_just_under_the_threshold_is_said_to_be(customers, tmp_path):
     table = customers(300)[["age", "y"]]
     model = LogisticRegression().fit(table[["age"]], table["y"])

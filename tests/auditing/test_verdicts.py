@@ -98,6 +98,7 @@ def test_two_models_are_not_two_classes(customers):
         audit(table, "y", score=["model_0", "model_1"])
 
 
+@pytest.mark.slow
 def test_a_class_without_rows_gets_a_note(customers):
     table = customers(300)
     scores = {"p_low": 0.9 * (1 - table["p"]), "p_mid": 0.9 * table["p"], "p_high": 0.1}
@@ -126,6 +127,7 @@ def test_ties_give_the_nearest_threshold_and_the_real_count():
     assert "It flags 20 rows" in evidence.cautions[0]
 
 
+@pytest.mark.slow
 def test_narrow_floats_reach_their_threshold(page_of):
     table = pd.DataFrame({"y": [0, 0, 1, 1], "p": np.float32([0.1, 0.2, 0.7, 0.7])})
     scores = gather(make_case(table, "y", "p"), 0.7).scores
@@ -137,6 +139,7 @@ def test_narrow_floats_reach_their_threshold(page_of):
     )
 
 
+@pytest.mark.slow
 def test_rare_positives_get_their_digits_and_their_threshold(page_of):
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"y": np.arange(100_000) < 30, "p": rng.uniform(0, 0.0065, 100_000)})

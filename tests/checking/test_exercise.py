@@ -154,6 +154,7 @@ ODD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ODD)
 def test_an_odd_or_huge_answer_gets_a_short_verdict(kind):
     answer = ODD[kind]()

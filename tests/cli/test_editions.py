@@ -66,6 +66,7 @@ def test_english_is_the_default_whatever_the_system_speaks(course, monkeypatch):
     assert not Path("my-course/fr").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("where", [".", "my-course", "my-course/fr"])
 def test_changing_language_keeps_the_work_in_both_editions(course, tmp_path, monkeypatch, where):
     course("start")
@@ -92,6 +93,7 @@ def test_a_renamed_french_folder_stays_french_and_takes_no_english(course):
     assert files("cours") == files(NOTEBOOKS / "fr")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line", ["reset 2 --lang fr", "reset 2 my-course/fr", "reset 2 --lang fr my-course"]
 )
@@ -119,6 +121,7 @@ def test_with_french_lessons_alone_reset_and_progress_need_no_option(course, cap
     assert files("my-course") == {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("editions", "where", "option", "expected"),
     [
@@ -146,6 +149,7 @@ def test_the_french_originals_are_no_place_to_work(opened, folder):
         cli.main(["start", str(folder), "--lang", "fr"])
 
 
+@pytest.mark.slow
 def test_a_class_in_two_languages_has_one_row_for_each_learner(course):
     for name, languages in {"ana": ["en"], "inès": ["fr"], "zoé": ["en", "fr"]}.items():
         for language in languages:

@@ -53,6 +53,7 @@ def test_every_public_name_is_the_one_that_mypy_sees():
         helpers.audits  # noqa: B018
 
 
+@pytest.mark.slow
 def test_any_public_name_can_be_the_first_one_used():
     code = """
 import sys, helpers
@@ -154,6 +155,7 @@ def unread():
     os.close(writer)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "closed",
     [
@@ -173,6 +175,7 @@ def test_an_audit_into_a_closed_pipe_saves_both_files_and_fails_its_gate(
     assert json.loads(Path("numbers.json").read_bytes())["checks"]["inverted"]["status"] == "found"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "status", "written"),
     [
@@ -190,6 +193,7 @@ def test_a_closed_pipe_changes_no_status_and_loses_no_file(opened, unread, line,
     assert written is None or Path(written).is_file()
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize(
     ("redirection", "status", "said"),

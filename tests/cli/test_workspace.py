@@ -108,6 +108,7 @@ def test_progress_reads_the_saved_verdicts_and_changes_nothing(opened, tmp_path,
     assert "\n0 of " in capsys.readouterr().out
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("command", [["start", "--copy-only"], ["reset", "02"]], ids=" ".join)
 def test_a_full_disk_leaves_each_lesson_whole_or_absent(opened, tmp_path, command):
@@ -184,6 +185,7 @@ STRANGE = {
 }
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("kind", STRANGE)
 def test_a_strange_file_is_named_and_passed_over(folder, capsys, kind):

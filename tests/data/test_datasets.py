@@ -40,6 +40,7 @@ def test_without_the_file_a_banner_announces_the_simulation(folder, capsys):
     assert capsys.readouterr().out.startswith("Not checked")
 
 
+@pytest.mark.slow
 def test_both_file_formats_give_the_same_listings(folder, listings, capsys):
     X, y = simulate_rentals(random_state=1)
     kaggle = X.assign(interest_level=y.astype(str), description="A flat").set_axis(X.index * 2 + 4)

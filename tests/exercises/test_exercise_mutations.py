@@ -329,6 +329,7 @@ def test_the_right_result_gets_no_tick_if_an_input_is_changed(item, position, na
     assert item.check(item.solve).tone == "good"
 
 
+@pytest.mark.slow
 @each_function
 def test_the_solution_and_the_reference_agree_on_further_random_cases(item):
     for seed in range(1, 4):

@@ -363,6 +363,7 @@ def test_a_result_on_other_rows_is_refused(key, setting, form):
         assert verdict(key, setting, "all", form)[0] == "wrong"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, 42])
 @pytest.mark.parametrize("decimals", [4, 20])
 def test_a_result_on_the_training_rows_is_named_however_near_it_is(seed, decimals):
@@ -374,6 +375,7 @@ def test_a_result_on_the_training_rows_is_named_however_near_it_is(seed, decimal
     assert verdict("04.5", setting, "test", rounded)[0] == "right"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("form", "status"),
     [
@@ -396,6 +398,7 @@ def test_named_numbers_go_by_their_names(form, status):
     assert verdict("04.5", setting, form=lambda answer: form(**answer))[0] == status
 
 
+@pytest.mark.slow
 def test_importances_may_leave_out_the_columns_that_a_pipeline_drops():
     s, columns = Setting("tree", 0), ["hour", "humid", "visib"]
     train, test = (rows[list(FLIGHTS)] for rows in s.split.values())

@@ -99,6 +99,7 @@ def accuracy_task(model, answer=None, **changes):
     return verdict(exercise("02.4"), answer, given | changes)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "classifier", [LogisticRegression(), RandomForestClassifier(30, max_depth=7)]
 )
@@ -110,6 +111,7 @@ def test_another_model_and_another_split_pass(classifier):
     assert accuracy_task(model, round(accuracy, 3), threshold=best)[0] == "right"
 
 
+@pytest.mark.slow
 def test_faults_of_any_work_are_named():
     model = prepared(LogisticRegression()).fit(TRAIN, Y[TRAIN.index])
     for changes, words in [
@@ -127,6 +129,7 @@ def test_faults_of_any_work_are_named():
         assert words in accuracy_task(changes.pop("model", model), 0.8, **changes)[1]
 
 
+@pytest.mark.slow
 def test_a_leak_under_another_name_and_a_shallow_fit_on_every_row_are_noticed():
     task = exercise("02.4")
     renamed = (
@@ -138,6 +141,7 @@ def test_a_leak_under_another_name_and_a_shallow_fit_on_every_row_are_noticed():
     assert "fitted again" in verdict(task, *handed_in(task, on_every_row))[1]
 
 
+@pytest.mark.slow
 def test_slips_that_the_luck_of_a_shuffle_would_hide_are_named():
     task = exercise("12.4")
     drops, given = handed_in(task)
@@ -148,6 +152,7 @@ def test_slips_that_the_luck_of_a_shuffle_would_hide_are_named():
     assert "sum of the other three" in verdict(task, [*alone, sum(alone)], given)[1]
 
 
+@pytest.mark.slow
 def test_09b_needs_a_split_in_time_and_takes_any_date_or_a_row_of_the_table():
     task, cut = exercise("09b.5"), 'day >= "2013-09-01"'
     for other in ("X.index % 3 == 0", "day.dt.day > 20", 'day < "2013-05-01"', "X.index >= 15_000"):

@@ -118,6 +118,7 @@ def test_boosting_without_a_background_is_in_log_odds(make, wrap):
     assert not among.error.any()
 
 
+@pytest.mark.slow
 def test_a_forest_gives_a_row_the_same_exact_values_in_any_company():
     X, y = invented(11)
     forest = RandomForestClassifier(5, random_state=0).fit(X, y)
@@ -173,6 +174,7 @@ def test_an_estimate_is_the_same_in_any_company_and_adds_up(model, n_background)
     np.testing.assert_allclose(among.values.sum(axis=2), 0, atol=1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("n_features", "n_background"), [(10, 40), (8, 200), (7, 400), (4, 5000)])
 def test_the_error_is_the_size_of_the_real_one(n_features, n_background, monkeypatch):
     """One draw serves every row, so each row gets a background in an order of its own."""

@@ -62,7 +62,7 @@ def fitted_cases(draw):
         "few values": lambda: rng.integers(0, 3, n + 6) * 2.0,
         "constant": lambda: np.ones(n + 6),
         "float32 neighbours": lambda: 40.75 + rng.integers(0, 9, n + 6) * 2e-6,
-        "huge": lambda: rng.normal(size=n + 6).astype(int)e30,
+        "huge": lambda: rng.normal(size=n + 6) * 1e30,
     }
     table = np.column_stack([makers[draw(st.sampled_from(list(makers)))]() for _ in range(d)])
     holes = draw(st.sampled_from([slice(0), slice(None), slice(n, None), slice(n)]))
@@ -94,6 +94,7 @@ def fitted_cases(draw):
     return model, np.vstack([rows, rows[:1]])
 
 
+@pytest.mark.slow
 @settings(max_examples=200)
 @given(fitted_cases(), st.sampled_from([0, 2, 128]), st.sampled_from([1, 3, 1500]))
 def test_all_routes_equal_brute_force(case, sweep_limit, plane_limit):
@@ -162,6 +163,7 @@ def in_fractions(tree, row):
     return [float(value) for value in values]
 
 
+@pytest.mark.slow
 def test_a_very_deep_tree_equals_exact_fractions():
     rng = np.random.default_rng(0)
     towns = np.eye(70)[rng.integers(0, 70, 1500)]
@@ -173,6 +175,7 @@ def test_a_very_deep_tree_equals_exact_fractions():
     assert np.abs(expected).max() > 1e-3
 
 
+@pytest.mark.slow
 @given(fitted_cases())
 def test_interactions_equal_shaps(case):
     fast, library = (

@@ -69,6 +69,7 @@ class MajorityVote(ClassifierMixin, BaseEstimator):
         return (np.mean(X, axis=1) > 0.5).astype(int)
 
 
+@pytest.mark.slow
 def test_copies_matter_only_as_a_group():
     y = [0, 0, 1, 1]
     X = pd.DataFrame({"p": y, "q": y, "r": y})
@@ -90,6 +91,7 @@ def test_columns_are_matched_by_name_and_left_untouched(t8):
     assert swapped.equals(X[["b", "a"]])
 
 
+@pytest.mark.slow
 def test_it_agrees_with_scikit_learn_and_is_reproducible():
     X, y = simulate_rentals(700)
     model = fit_forest(X, y, n_estimators=5)

@@ -184,6 +184,7 @@ def test_unknown_units(t8, stump):
         explain(stump, t8[0], units="logit")
 
 
+@pytest.mark.slow
 def test_no_model_but_a_forest_waits_for_the_compiler():
     code = """
 import numpy as np, shap

@@ -152,6 +152,7 @@ def test_a_slight_misreading_is_found_from_one_row(model, misread):
     assert not proof.holds(wrong, output, row, list(X))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_classes", [2, 3])
 @pytest.mark.parametrize("patience", [2, None])
 def test_xgboost_knows_its_categories_in_rows_that_list_fewer(patience, n_classes):
@@ -178,6 +179,7 @@ def test_xgboost_knows_its_categories_in_rows_that_list_fewer(patience, n_classe
         np.testing.assert_allclose(pairs.sum(axis=2), found, atol=1e-5)
 
 
+@pytest.mark.slow
 def test_kernels_compile_where_nothing_can_be_cached():
     """numba is left with no place to try, as with a read-only install and no home."""
     code = """

@@ -26,6 +26,7 @@ def auc(y, scores):
     return (stats.rankdata(scores)[y].mean() - (y.sum() + 1) / 2) / (~y).sum()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("grouped", [False, True])
 def test_values_and_intervals_are_those_of_a_plain_bootstrap(grouped):
     y, first, second, days = invent(150, 30, np.random.default_rng(0))

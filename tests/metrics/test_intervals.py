@@ -36,6 +36,7 @@ def test_the_ends_of_a_wilson_interval_have_names():
     assert interval.low == low < 0.8 < high == interval.high
 
 
+@pytest.mark.slow
 def test_values_agree_with_scikit_learn_and_the_bootstrap_with_scipy():
     y, scores = sample(300)
     scores = scores.round(1)
@@ -55,6 +56,7 @@ def test_values_agree_with_scikit_learn_and_the_bootstrap_with_scipy():
     )
 
 
+@pytest.mark.slow
 def test_intervals_and_bands_cover_the_truth_about_95_times_in_100():
     auc, recall = stats.norm.cdf(0.5**0.5), stats.norm.cdf(1 + stats.norm.ppf(0.3))
     covered = []
@@ -140,6 +142,7 @@ def test_the_padded_bootstrap_of_a_share_is_a_beta_distribution():
     assert tuple(ends) == pytest.approx(expected, abs=0.015)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("positives", "negatives", "auc"),
     [(3, 200, 0.8), (200, 5, 0.9), (80, 90, 0.999)],

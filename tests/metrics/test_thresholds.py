@@ -60,6 +60,7 @@ def test_series_are_paired_by_position_and_other_classes_are_negative():
 rows = st.tuples(st.booleans(), st.sampled_from([-2, 0, 0.1, 0.5, 0.51, 1, 7]), st.integers(1, 4))
 
 
+@pytest.mark.slow
 @given(st.lists(rows, min_size=1, max_size=12), st.booleans())
 def test_every_row_agrees_with_scikit_learn(data, weighted):
     y, scores, weights = map(np.array, zip(*data, strict=True))

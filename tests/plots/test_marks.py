@@ -10,6 +10,7 @@ from helpers import plots, threshold_table
 from helpers._core.language import in_language
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "fr"])
 @pytest.mark.parametrize("draw", [plots.metric_curve, plots.roc_curve, plots.pr_curve])
 @pytest.mark.parametrize(

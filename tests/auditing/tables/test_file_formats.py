@@ -44,6 +44,7 @@ PACKERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PACKERS)
 def test_other_names_obey_the_size_limit(tmp_path, monkeypatch, name):
     (tmp_path / name).write_bytes(PACKERS[name](CSV))
@@ -201,6 +202,7 @@ def test_unused_parquet_columns_are_not_read():
         read_columns("t.parquet", lambda name: name == "n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("cell", "options"),
     [

@@ -28,6 +28,7 @@ def refused_in_little_memory(path, message):
         tracemalloc.stop()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "start", "repeated", "message"),
     [

@@ -68,6 +68,7 @@ HONEST = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_rows", [len(X), 4000])
 def test_columns_made_from_the_delay_or_the_labels_are_found_and_no_others(n_rows):
     table = FLIGHTS.assign(**LEAKS, **HONEST).sample(n_rows, random_state=0)

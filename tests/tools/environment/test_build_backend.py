@@ -97,6 +97,7 @@ def test_the_remains_of_an_interrupted_installation_are_passed_over(environment)
     assert build_backend.installed_versions() == {}
 
 
+@pytest.mark.slow
 def test_a_wheel_is_the_same_wherever_it_is_built_unless_it_is_editable(environment, tmp_path):
     install(environment, "xgboost-cpu==3.2.0")
     assert in_wheel(tmp_path / build_backend.build_wheel(str(tmp_path))) == {"xgboost"}

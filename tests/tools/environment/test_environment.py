@@ -200,6 +200,7 @@ def test_ci_stops_at_a_step_that_fails_even_in_the_background(tmp_path, step):
     assert (result.returncode, result.stdout.splitlines()[-1]) == (3, f"{step} failed")
 
 
+@pytest.mark.slow
 @needs_bash
 def test_a_learner_on_the_hub_gets_one_thread_and_the_defaults_for_jupyterlab():
     hub = runpy.run_path(str(ROOT / "docs/jupyterhub_config.py"), {"get_config": Config})["c"]

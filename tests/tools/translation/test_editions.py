@@ -114,6 +114,7 @@ def test_the_outputs_have_the_english_numbers_and_verdicts(language, key):
         assert numbers(ours) == numbers(theirs), ours.source
 
 
+@pytest.mark.slow
 @each_lesson
 def test_an_option_gets_the_same_verdict_in_either_language(language, key):
     for item in exercises_of(key):
