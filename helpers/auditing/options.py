@@ -5,7 +5,7 @@ steps of the audit read it from `case.options` or `evidence.options`.
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -102,7 +102,7 @@ class AuditOptions:
         ),
     ] = None
     costs: Annotated[
-        Mapping[str, float] | None,
+        dict[str, float] | None,
         About(
             translatable("The cost of a false alarm, fp, and that of a miss, fn."),
             "costs",

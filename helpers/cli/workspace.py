@@ -10,7 +10,7 @@ from helpers._core.files import put_if_absent, staged
 from helpers._core.language import ENGLISH, language_code, refusal
 from helpers._core.paths import NOTEBOOKS
 from helpers.cli.editions import edition_of, editions_in, holds_lessons, named_edition
-from helpers.lessons import LESSONS, SELF_TESTS, edition_folder
+from helpers.lessons import LESSONS, SELF_TESTS, edition_folder, self_test_path
 
 DEFAULT_FOLDER = "my-course"
 

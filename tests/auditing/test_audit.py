@@ -252,9 +252,7 @@ def test_numbers_and_dates_held_as_objects_keep_their_meaning(customers):
     read = ["Read as numbers: 'age'.", "Read as dates: 'day'.", "Read as categories: 'plan'."]
     assert built.notes[:3] == read
     evidence = gather(built)
-    blocks = explanation.shap(
-        evidence.scores, prepare_exhibits(built, evidence).contributions
-    )
+    blocks = explanation.shap(evidence.scores, prepare_exhibits(built, evidence).contributions)
     [table] = [block for block in blocks if getattr(block, "heads", [""])[0] == "day"]
     assert "2020" in [row[0] for row in table.rows]
 

@@ -26,7 +26,7 @@ from helpers.auditing.report.data import as_data
 from helpers.auditing.report.saving import check_destination, names_json
 from helpers.auditing.report.sections import Section, section_plans
 from helpers.auditing.report.summary import Opening, no_fault, subject, summary
-from helpers.auditing.report.templates import macros, template
+from helpers.auditing.report.templates import load_template, macros
 from helpers.auditing.report.tips import tips
 
 
@@ -123,7 +123,7 @@ class Report:
         if names_json(path):
             text = json.dumps(self._data, indent=2, ensure_ascii=False, allow_nan=False)
         else:
-            text = template("page.html").render(
+            text = load_template("page.html").render(
                 title=self._data["title"],
                 day=self._data["date"],
                 opening=self._opening,
@@ -133,9 +133,7 @@ class Report:
         write_whole(path, text.encode())
 
 
-def write_report(
-    evidence: Evidence, findings: list[Finding], exhibits: Exhibits
-) -> Report:
+def write_report(evidence: Evidence, findings: list[Finding], exhibits: Exhibits) -> Report:
     """Make the opening, the sections and the data. A section that fails says so in its place."""
     sections = {}
     cautions = list(evidence.cautions)

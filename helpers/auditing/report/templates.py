@@ -9,7 +9,7 @@ from helpers._core.language import _, language_code, translated
 from helpers.lessons import LESSONS, edition_folder
 
 
-def template(name: str) -> jinja2.Template:
+def load_template(name: str) -> jinja2.Template:
     """A template of this folder, in the reader's language. It escapes every value."""
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(
@@ -23,7 +23,7 @@ def template(name: str) -> jinja2.Template:
 
 def macros() -> Any:
     """An object with one method for each macro of `parts.html`, which returns its HTML."""
-    return template("parts.html").module
+    return load_template("parts.html").module
 
 
 def _lesson_address(lesson: str) -> str:
