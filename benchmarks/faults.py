@@ -1,7 +1,7 @@
 """Ways to plant a fault in an invented table, listed under the code of the finding to expect.
 
 Each function takes a clean table from `invent`, and returns the arguments of an audit. The size of
-a fault is often drawn at random, from a range in which the audit should always name it.
+a fault is often drawn at random, from a range of sizes that matter.
 """
 
 import numpy as np
