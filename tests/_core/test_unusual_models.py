@@ -22,7 +22,7 @@ from sklearn.tree import DecisionTreeClassifier
 from helpers import audit, explain, permutation_importances, xgboost_importances
 from helpers._core.adapter import Adapter, BoundModel
 from helpers.auditing.evidence import gather
-from helpers.auditing.evidence.reliance import share_out, shuffle
+from helpers.auditing.evidence.reliance import compute_shap, measure_importance
 from helpers.auditing.inputs import make_case
 from helpers.auditing.options import AuditOptions
 
@@ -41,8 +41,8 @@ Y, Y3 = (RISK > 0).astype(int), np.digitize(RISK, [-1.5, 1.5])
 def leaders(case):
     """The column that the audit puts first, by shuffling and by SHAP."""
     evidence = gather(case)
-    drops = shuffle(case, evidence.features.associations).drops
-    return {drops.mean().idxmax(), share_out(case, evidence.scores).values.abs().mean().idxmax()}
+    drops = measure_importance(case, evidence.features.associations).drops
+    return {drops.mean().idxmax(), compute_shap(case, evidence.scores).values.abs().mean().idxmax()}
 
 
 def logistic_loss(y, margins):
@@ -303,7 +303,7 @@ def test_a_model_without_predict_has_scores_and_no_decisions():
 def test_examples_are_the_landmarks_then_spread_over_the_ranks(n_examples):
     case = make_case(X.assign(y=Y), "y", AuditOptions(model=LogisticRegression().fit(X, Y)))
     scores = gather(case).scores
-    rows = [example.row for example in share_out(case, scores, n_examples).examples]
+    rows = [example.row for example in compute_shap(case, scores, n_examples).examples]
     assert len(set(rows)) == len(rows) == min(n_examples, 400)
     landmarks = [scores.score.argmax(), abs(scores.score - 0.5).argmin(), scores.score.argmin()]
     assert rows[:3] == landmarks[:n_examples]

@@ -78,7 +78,7 @@ def test_an_error_that_quotes_a_row_stays_off_the_page(customers, page_of, monke
     def fail(*_arguments, **_options):
         raise ValueError("could not convert 'ann@example.org'")
 
-    monkeypatch.setattr("helpers.auditing.evidence.share_out", fail)
+    monkeypatch.setattr("helpers.auditing.evidence.compute_shap", fail)
     report = audit(customers(300), "y", drop="p")
     page = page_of(report)
     assert "ann@" not in str(page) + json.dumps(report.to_dict())

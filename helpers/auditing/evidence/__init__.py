@@ -9,7 +9,12 @@ from helpers.auditing.evidence.attempts import Failed, attempt, failures_among
 from helpers.auditing.evidence.costs import Costs, measure_costs
 from helpers.auditing.evidence.features import Features, study_features
 from helpers.auditing.evidence.parts import Parts, judge_parts
-from helpers.auditing.evidence.reliance import Contributions, Shuffles, share_out, shuffle
+from helpers.auditing.evidence.reliance import (
+    Contributions,
+    Shuffles,
+    compute_shap,
+    measure_importance,
+)
 from helpers.auditing.evidence.rival import BrokenRival, Comparison, compare_with_rival
 from helpers.auditing.evidence.scores import Scores, measure_scores
 from helpers.auditing.inputs.case import Case, Drift, without_warnings
@@ -114,9 +119,9 @@ def prepare_exhibits(case: Case, evidence: Evidence) -> Exhibits:
     if evidence.features is None or not options.explain:
         return Exhibits(bands, shuffles=None, contributions=None)
     options.announce(_("Shuffling the columns"))
-    shuffles = attempt(shuffle, case, evidence.features.associations)
+    shuffles = attempt(measure_importance, case, evidence.features.associations)
     options.announce(_("Computing SHAP values"))
-    contributions = attempt(share_out, case, evidence.scores, options.examples)
+    contributions = attempt(compute_shap, case, evidence.scores, options.examples)
     return Exhibits(bands, shuffles, contributions)
 
 

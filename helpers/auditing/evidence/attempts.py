@@ -21,7 +21,7 @@ class Failed:
     message: str
 
 
-class NotMade(Exception):
+class EarlierStepFailed(Exception):
     """A step needs the result of one that failed."""
 
     def __init__(self, failure: Failed) -> None:
@@ -35,16 +35,16 @@ def attempt(
     """Call a function and return its result, or a `Failed` if it raises an error."""
     try:
         return step(*arguments, **options)
-    except NotMade as error:
+    except EarlierStepFailed as error:
         return error.failure
     except Exception as error:  # a user's model and columns may fail in any way
         return Failed(type(error).__name__, str(error).strip()[:_LONGEST_MESSAGE])
 
 
-def got(result: Result | Failed) -> Result:
-    """Return the result of an `attempt`, or raise `NotMade` if it failed."""
+def result_or_raise(result: Result | Failed) -> Result:
+    """Return the result of an `attempt`, or raise `EarlierStepFailed` if it failed."""
     if isinstance(result, Failed):
-        raise NotMade(result)
+        raise EarlierStepFailed(result)
     return result
 
 

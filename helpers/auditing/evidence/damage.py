@@ -24,12 +24,12 @@ _USUAL_NEW_SHARE = 0.25
 class Damage:
     """A column, what is wrong with it, and in what share of the held-out rows.
 
-    The `way` is that its cells are "blank", that it has become "constant", that its labels are
+    The `kind` is that its cells are "blank", that it has become "constant", that its labels are
     "unknown" to the model, or that its numbers are outside the "range" of the training rows.
     """
 
     column: Any
-    way: Literal["blank", "constant", "unknown", "range"]
+    kind: Literal["blank", "constant", "unknown", "range"]
     share: float
     share_in_training: float | None = None  # of blanks
 

@@ -27,7 +27,7 @@ class Features:
     """The study of a case's columns."""
 
     counts: list[int]  # of each class, among the rows studied
-    sentences: list[Any]  # columns of free text
+    text_columns: list[Any]  # columns of free text
     leaks: list[Leak] | Failed
     unused: list[Any]  # columns that the user's model does not read, or ignores
     damage: list[Damage] | Failed
@@ -75,7 +75,7 @@ def study_features(case: Case) -> Features | None:
         )
     return Features(
         counts=np.bincount(y, minlength=len(case.classes)).tolist(),
-        sentences=sentences,
+        text_columns=sentences,
         leaks=leaks,
         unused=unused,
         damage=damage,

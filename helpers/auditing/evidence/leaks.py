@@ -41,7 +41,7 @@ _LEAST_LEAD_OVER_CHANCE = 0.2  # in ROC AUC, on the other rows
 class Leak:
     """A column, the class that it gives away, and how well.
 
-    | `way` | What the column does | `strength` |
+    | `kind` | What the column does | `strength` |
     |---|---|---|
     | "values" | It tells the class from the rest | Its balanced accuracy |
     | "filled", "blank" | It is filled, or blank, in that class alone | The share of the class |
@@ -52,13 +52,13 @@ class Leak:
 
     column: Any
     label: int  # the number of the class
-    way: Literal["values", "filled", "blank", "marks", "marks_some", "strong"]
+    kind: Literal["values", "filled", "blank", "marks", "marks_some", "strong"]
     strength: float
 
     @property
-    def is_plain(self) -> bool:
+    def is_conclusive(self) -> bool:
         """Whether it is a finding. The other ways, which honest columns share, raise a question."""
-        return self.way not in ("marks_some", "strong")
+        return self.kind not in ("marks_some", "strong")
 
 
 def find_leaks(X: pd.DataFrame, y: pd.Series, positive: int) -> list[Leak]:
@@ -81,7 +81,7 @@ def find_leaks(X: pd.DataFrame, y: pd.Series, positive: int) -> list[Leak]:
         leak = _by_presence(name, column.notna().to_numpy(), labels, classes)
         if leak is None:
             leak = _by_values(column[sample], y_sample.to_numpy(), first_half, classes, positive)
-        if leak is None or not leak.is_plain:
+        if leak is None or not leak.is_conclusive:
             leak = _by_placeholder(column, labels, classes) or leak
         if leak is not None:
             leaks.append(leak)
@@ -106,7 +106,7 @@ def _by_presence(
         "filled": filled,
         "blank": ~filled,
     }
-    for way, marked in marks.items():
+    for kind, marked in marks.items():
         n_marked = marked.sum()
         marked_by_class = np.bincount(y, weights=marked)
         for label in classes:
@@ -118,7 +118,7 @@ def _by_presence(
                 and share_outside <= share / _TIMES_RARER
                 and _is_significant(n_inside, n_marked, class_size, len(y))
             ):
-                return Leak(name, label, way, share)
+                return Leak(name, label, kind, share)
     return None
 
 

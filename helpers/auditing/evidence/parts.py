@@ -33,7 +33,9 @@ class Parts:
 
     column: Any
     table: pd.DataFrame
-    is_whole: bool  # whether every row is in a part of its own label, and that part was judged
+    is_fully_judged: (
+        bool  # whether every row is in a part of its own label, and that part was judged
+    )
 
     @property
     def weak(self) -> pd.DataFrame:
@@ -67,8 +69,8 @@ def judge_parts(
             table["misjudged"] = _misjudged(table, critical_z)
         else:
             table["misjudged"] = False
-        is_whole = bool(table["judged"].all()) and not splits[name].has_pooled
-        results.append(Parts(name, table, is_whole))
+        is_fully_judged = bool(table["judged"].all()) and not splits[name].has_pooled
+        results.append(Parts(name, table, is_fully_judged))
     return results
 
 

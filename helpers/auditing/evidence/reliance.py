@@ -65,7 +65,7 @@ class Contributions:
     examples: list[Example]
 
 
-def shuffle(case: Case, associations: pd.DataFrame | Failed) -> Shuffles:
+def measure_importance(case: Case, associations: pd.DataFrame | Failed) -> Shuffles:
     """Measure permutation importance on held-out rows, with related columns shuffled together."""
     assert case.model is not None
     bound = case.model
@@ -115,7 +115,7 @@ def _n_repeats(n_rows: int, is_wide: bool) -> int:
     return _REPEATS_IF_MANY_ROWS if n_rows > _MANY_ROWS else _REPEATS
 
 
-def share_out(case: Case, scores: Scores, n_examples: int = 3) -> Contributions:
+def compute_shap(case: Case, scores: Scores, n_examples: int = 3) -> Contributions:
     """Compute SHAP values on a sample of the held-out rows, and the reasons for a few decisions.
 
     The sample is large if the model has exact values, and small if they must be estimated.

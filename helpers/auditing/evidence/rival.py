@@ -30,7 +30,9 @@ class Comparison:
     deciding: Metric
     rows: int  # on which the decisions are compared
     rival_is_excellent: bool  # if so, the problem is easy, and near-perfect scores are credible
-    loses_lately: bool  # whether the model is clearly worse on the latest quarter of the rows
+    loses_on_latest_rows: (
+        bool  # whether the model is clearly worse on the latest quarter of the rows
+    )
 
     @property
     def gain(self) -> Interval:
@@ -93,7 +95,7 @@ def compare_with_rival(
         deciding=deciding,
         rows=int(judged.sum()),
         rival_is_excellent=theirs.auc.value >= EXCELLENT_AUC,
-        loses_lately=_loses_lately(case, theirs, ours, deciding),
+        loses_on_latest_rows=_loses_on_latest_rows(case, theirs, ours, deciding),
     )
 
 
@@ -130,7 +132,7 @@ def _deciding_metric(theirs: Scores, ours: Scores) -> Metric:
     return "roc_auc"
 
 
-def _loses_lately(case: Case, theirs: Scores, ours: Scores, deciding: Metric) -> bool:
+def _loses_on_latest_rows(case: Case, theirs: Scores, ours: Scores, deciding: Metric) -> bool:
     """Whether the audited model is clearly worse on the latest quarter of the rows."""
     if case.context.time is None:
         return False

@@ -51,7 +51,7 @@ def find_fault(rival: Rival, theirs: Scores, ours: Scores, context: Context) -> 
         return "constant"
     if rival.is_column and _is_copy(theirs, ours):
         return "copy"
-    if not theirs.has_enough:
+    if not theirs.has_enough_rows:
         return None
     if theirs.are_near_perfect and ours.auc.value < EXCELLENT_AUC:
         return "truth"

@@ -42,7 +42,7 @@ class Scores:
     classes: list[str]  # the same in every language
     names: list[str]  # of those classes, for the reader
     class_names: tuple[str, str]  # the rest, and the positive class
-    label: int  # the positive class's place in `names`
+    positive_index: int  # the positive class's place in `names`
     positive: NDArray[np.bool_]  # whether each row is in the positive class
     score: NDArray[np.floating]  # each row's score for that class
     are_probabilities: bool
@@ -99,7 +99,7 @@ class Scores:
         return [_("Curves use every row, with scores rounded to {count:,} levels.", count=n_levels)]
 
     @property
-    def has_enough(self) -> bool:
+    def has_enough_rows(self) -> bool:
         """Whether there are enough positive rows, and other rows, to trust an interval."""
         return smaller_class_size(self.positive) >= LEAST_ROWS
 
@@ -160,7 +160,7 @@ def measure_scores(case: Case, threshold: float | None, costs: dict[str, float] 
         classes=[str(label) for label in case.classes],
         names=names,
         class_names=(_name_of_the_rest(names, case.positive), names[case.positive]),
-        label=case.positive,
+        positive_index=case.positive,
         positive=positive,
         score=score,
         are_probabilities=calibration is not None,

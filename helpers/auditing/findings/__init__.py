@@ -2,7 +2,7 @@
 
 from helpers._core.language import _, translated
 from helpers.auditing.evidence import Evidence
-from helpers.auditing.evidence.attempts import NotMade
+from helpers.auditing.evidence.attempts import EarlierStepFailed
 from helpers.auditing.findings.catalogue import CHECKS, Check
 from helpers.auditing.findings.outcomes import Finding, NotAsked, NotGiven, Outcome, Unchecked
 
@@ -24,7 +24,7 @@ def _outcome(check: Check, evidence: Evidence) -> Outcome:
         return Outcome("unchecked", str(reason), lacks_input=True)
     except Unchecked as reason:
         return Outcome("unchecked", str(reason))
-    except NotMade as error:
+    except EarlierStepFailed as error:
         return Outcome("unchecked", _("It failed with a {kind}.", kind=error.failure.kind))
 
 

@@ -4,7 +4,7 @@ from helpers._core.checks import clauses, listing
 from helpers._core.language import _
 from helpers._core.numbers import percent, short
 from helpers.auditing.evidence import Evidence
-from helpers.auditing.evidence.attempts import Failed, got
+from helpers.auditing.evidence.attempts import Failed, result_or_raise
 from helpers.auditing.evidence.damage import Damage
 from helpers.auditing.evidence.leaks import LEAST_ROWS, Leak
 from helpers.auditing.evidence.related import clusters
@@ -33,23 +33,23 @@ def _described_leak(leak: Leak, evidence: Evidence) -> str:
         "name": evidence.scores.names[leak.label],
         "share": percent(leak.strength),
     }
-    if leak.way == "filled":
+    if leak.kind == "filled":
         return _(
             "{column!r} is filled in for {share} of the class {name!r}, and hardly ever otherwise.",
             **facts,
         )
-    if leak.way == "blank":
+    if leak.kind == "blank":
         return _(
             "{column!r} is blank for {share} of the class {name!r}, and hardly ever otherwise.",
             **facts,
         )
-    if leak.way in ("marks", "marks_some"):
+    if leak.kind in ("marks", "marks_some"):
         return _(
             "Some values of {column!r} come in {share} of the class {name!r}, and seldom "
             "otherwise.",
             **facts,
         )
-    if leak.way == "strong":
+    if leak.kind == "strong":
         return _(
             "{column!r} does most of the work: by itself, it gives a ROC AUC of {auc}.",
             column=leak.column,
@@ -72,14 +72,14 @@ def suspects(evidence: Evidence) -> list[Leak]:
         leak
         for leak in features.leaks
         if leak.column not in features.unused
-        and (leak.way != "strong" or leak.strength - 0.5 >= _MOST_OF_THE_WORK * lead)
+        and (leak.kind != "strong" or leak.strength - 0.5 >= _MOST_OF_THE_WORK * lead)
     ]
 
 
 def leak(evidence: Evidence) -> Outcome:
     """Whether a column that the model uses gives the target away."""
     features = features_of(evidence)
-    clear_leaks = [leak for leak in got(features.leaks) if leak.is_plain]
+    clear_leaks = [leak for leak in result_or_raise(features.leaks) if leak.is_conclusive]
     used = [leak for leak in clear_leaks if leak.column not in features.unused]
     unused = [leak.column for leak in clear_leaks if leak.column in features.unused]
     remarks = []
@@ -111,7 +111,7 @@ def leak(evidence: Evidence) -> Outcome:
             )
         )
     sentences += remarks
-    if limits or any(leak.way == "marks_some" for leak in doubts):
+    if limits or any(leak.kind == "marks_some" for leak in doubts):
         return Outcome("partial", " ".join([*sentences, *limits]))
     return Outcome("remark", " ".join(sentences)) if sentences else CLEAR
 
@@ -128,7 +128,7 @@ def _limits_of_leak_search(evidence: Evidence) -> list[str]:
         limits.append(
             _("These classes have too few rows to be looked at: {classes}.", classes=listing(small))
         )
-    if free_text := [name for name in features.sentences if name not in features.unused]:
+    if free_text := [name for name in features.text_columns if name not in features.unused]:
         limits.append(_("The words of {columns} were not read.", columns=listing(free_text)))
     return limits
 
@@ -154,14 +154,14 @@ def _described_damage(damage: Damage) -> str:
             "rows.",
             **facts,
         ),
-    }[damage.way]
+    }[damage.kind]
 
 
 def broken_input(evidence: Evidence) -> Outcome:
     """Whether a held-out column is blank, unknown or out of range, unlike in training."""
     if evidence.kind == "table":  # both sides of its split come from one table
         raise NotAsked(_("It needs the model and its training rows."))
-    if damage := got(features_of(evidence).damage):
+    if damage := result_or_raise(features_of(evidence).damage):
         sentences = [_described_damage(item) for item in damage[:_MOST_LISTED]]
         if more := [item.column for item in damage[_MOST_LISTED:]]:
             sentences.append(_("The same goes for {columns}.", columns=listing(more)))
@@ -176,7 +176,7 @@ def broken_input(evidence: Evidence) -> Outcome:
 def overfitting(evidence: Evidence) -> Outcome:
     """Whether the model ranks its training rows far better than the held-out rows."""
     features = evidence.features
-    train_auc = None if features is None else got(features.train_auc)
+    train_auc = None if features is None else result_or_raise(features.train_auc)
     if features is None or train_auc is None:
         raise NotGiven(_("It needs the model and its training rows."))
     if not isinstance(features.damage, Failed) and features.damage:
@@ -287,7 +287,7 @@ def _repeated_text(evidence: Evidence, column: object, share: float) -> str:
 
 def redundant(evidence: Evidence) -> Outcome:
     """Whether some columns say nearly the same thing."""
-    associations = got(features_of(evidence).associations)
+    associations = result_or_raise(features_of(evidence).associations)
     groups = clusters(associations, _REDUNDANT_FROM)
     if not groups:
         if len(associations) <= MOST_COLUMNS:

@@ -3,7 +3,7 @@
 from helpers._core.language import _
 from helpers._core.numbers import short
 from helpers.auditing.evidence import Evidence
-from helpers.auditing.evidence.attempts import got
+from helpers.auditing.evidence.attempts import result_or_raise
 from helpers.auditing.evidence.rival import BrokenRival, Comparison
 from helpers.auditing.findings.of_use import better_or_not, unsigned
 from helpers.auditing.findings.outcomes import (
@@ -17,7 +17,7 @@ from helpers.auditing.findings.outcomes import (
 
 
 def _comparison(evidence: Evidence) -> Comparison | BrokenRival:
-    comparison = got(evidence.comparison)
+    comparison = result_or_raise(evidence.comparison)
     if comparison is None:
         raise NotAsked(_("It needs a model to beat, in {option.against}."))
     return comparison

@@ -68,7 +68,7 @@ def majority(evidence: Evidence) -> Outcome:
             "{accuracy} of the time, which is not clearly better.",
             **facts,
         )
-    if not scores.has_enough:
+    if not scores.has_enough_rows:
         return Outcome("found", text)
     if not scores.auc.low > 0.5:
         ranking = _("Its scores do not rank the rows clearly better than chance either.")

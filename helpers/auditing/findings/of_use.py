@@ -6,7 +6,7 @@ from helpers._core.checks import listing
 from helpers._core.language import _
 from helpers._core.numbers import interval, percent, short, threshold_text, value_text
 from helpers.auditing.evidence import Evidence
-from helpers.auditing.evidence.attempts import Failed, got
+from helpers.auditing.evidence.attempts import Failed, result_or_raise
 from helpers.auditing.evidence.costs import Costs
 from helpers.auditing.evidence.parts import LEAST_ROWS, Parts
 from helpers.auditing.findings.outcomes import (
@@ -62,7 +62,7 @@ def _judge(evidence: Evidence, splits: list[Parts], advice: str) -> Outcome:
         return Outcome("found", " ".join([*sentences, advice]))
     if all(parts.table["judged"].sum() < 2 for parts in splits):
         raise Unchecked(_("It needs two parts with {n} rows of each class.", n=LEAST_ROWS))
-    if small := [parts.column for parts in splits if not parts.is_whole]:
+    if small := [parts.column for parts in splits if not parts.is_fully_judged]:
         text = _("Some values of {columns} have too few rows to judge.", columns=listing(small))
         return Outcome("partial", text)
     return clear_for_positive(evidence)
@@ -70,7 +70,7 @@ def _judge(evidence: Evidence, splits: list[Parts], advice: str) -> Outcome:
 
 def weak_segment(evidence: Evidence) -> Outcome:
     """Whether the model is clearly weaker in one segment than in the others."""
-    splits = got(evidence.segments)
+    splits = result_or_raise(evidence.segments)
     if not splits:
         raise NotAsked(_("It needs columns of segments, in {option.by}."))
     advice = _("Find the cause, or do not use the model there.")
@@ -82,7 +82,7 @@ def unstable(evidence: Evidence) -> Outcome:
     advice = _("The model's quality changes over time, so measure it again while it is in use.")
     if worse := [drift for drift in evidence.drifts if drift.clearly_worse]:
         return Outcome("found", f"{drifted(evidence, worse[0])} {advice}")
-    if splits := got(evidence.periods):
+    if splits := result_or_raise(evidence.periods):
         return _judge(evidence, splits, advice)
     if not evidence.drifts:
         raise NotAsked(_("It needs the date of each row, in {option.time}."))
@@ -135,7 +135,7 @@ def unsigned(gain: Interval) -> dict[str, str]:
 
 def no_saving(evidence: Evidence) -> Outcome:
     """Whether the model fails to be clearly cheaper than flagging nobody, or everybody."""
-    costs = got(evidence.costs)
+    costs = result_or_raise(evidence.costs)
     if costs is None:
         raise NotAsked(_("It needs the costs of the errors, in {option.costs}."))
     require_enough_rows(evidence)
@@ -181,7 +181,7 @@ def shift(evidence: Evidence) -> Outcome:
     """Whether some features are clearly unlike those of the training rows, without being broken."""
     if evidence.features is None or evidence.split == "random":
         raise NotAsked(_("It needs the training rows, or a table that is split by time or group."))
-    shifts = got(evidence.features.shifts)
+    shifts = result_or_raise(evidence.features.shifts)
     if shifts is None:
         raise NotGiven(_("It needs the training rows."))
     damage = evidence.features.damage

@@ -58,7 +58,7 @@ def features_of(evidence: Evidence) -> Features:
 
 def require_enough_rows(evidence: Evidence) -> None:
     """Give up a check that rests on an interval, if there are too few rows for one."""
-    if not evidence.scores.has_enough:
+    if not evidence.scores.has_enough_rows:
         raise Unchecked(_("It needs ten held-out rows in the positive class, and ten outside it."))
 
 

@@ -37,7 +37,7 @@ def verdict(evidence: Evidence, findings: list[Finding]) -> Verdict | None:
             name=name,
         )
         return Verdict("undecided", text)
-    if not scores.has_enough:
+    if not scores.has_enough_rows:
         text = _(
             "Undecided: there are too few rows to tell which model is better. Stay with "
             "{name!r} until there are more.",
@@ -68,7 +68,7 @@ def verdict(evidence: Evidence, findings: list[Finding]) -> Verdict | None:
         )
         return Verdict("undecided", text)
 
-    if comparison.loses_lately:
+    if comparison.loses_on_latest_rows:
         text = _(
             "Undecided: the new model is better over the whole period, but clearly worse on the "
             "latest rows. Stay with {name!r} until that is explained.",

@@ -125,7 +125,7 @@ def as_data(
         "kind": evidence.kind,
         "target": evidence.target,
         "classes": scores.classes,
-        "positive": scores.classes[scores.label],
+        "positive": scores.classes[scores.positive_index],
         "rows": len(scores.score),
         "threshold": float(str(scores.threshold)),  # a float32 as it prints
         "verdict": None if verdict is None else verdict.decision,

@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 from helpers import plots
 from helpers._core.language import _
 from helpers._core.numbers import percent, short, threshold_text
-from helpers.auditing.evidence.attempts import Failed, got
+from helpers.auditing.evidence.attempts import Failed, result_or_raise
 from helpers.auditing.evidence.scores import Scores
 from helpers.auditing.report.blocks import (
     UNDEFINED,
@@ -129,7 +129,7 @@ def _matrix_cell(scores: Scores, actual: int, predicted: int) -> Cell:
     is_right = actual == predicted
     if not scores.binary:
         note = ""
-    elif predicted == scores.label:
+    elif predicted == scores.positive_index:
         note = _("true positives") if is_right else _("false positives")
     else:
         note = _("true negatives") if is_right else _("false negatives")
@@ -149,7 +149,7 @@ def _recall_table(scores: Scores) -> Table:
 def curves(scores: Scores, bands: dict[str, pd.DataFrame] | Failed) -> list[Block]:
     """Four curves over all thresholds, a table of some of their points, and the live explorer."""
     table = threshold_table(scores.positive, scores.coarse.score)
-    pictures = _curve_pictures(table, scores.threshold, got(bands))
+    pictures = _curve_pictures(table, scores.threshold, result_or_raise(bands))
     text = _(
         "These are for the class {name!r} against the rest. At each threshold, the perfect and "
         "uninformative models flag as many rows as this model. A threshold picked from these "

@@ -9,7 +9,7 @@ import pandas as pd
 from helpers._core.checks import clauses, listing
 from helpers._core.language import _, local_number
 from helpers._core.numbers import column_of, short, threshold_text, value_text
-from helpers.auditing.evidence.attempts import Failed, got
+from helpers.auditing.evidence.attempts import Failed, result_or_raise
 from helpers.auditing.evidence.reliance import Contributions, Example, Shuffles
 from helpers.auditing.evidence.scores import Scores
 from helpers.auditing.inputs.anonymous import LEAST_SHARE_UNASKED, anonymous_parts
@@ -38,7 +38,7 @@ def importance(scores: Scores, shuffles: Shuffles | Failed | None) -> list[Block
     """The columns whose shuffling lowers the ROC AUC most, and how they were shuffled."""
     if shuffles is None:
         return []
-    shuffles = got(shuffles)
+    shuffles = result_or_raise(shuffles)
     drops = shuffles.drops.agg(["mean", "min", "max"]).T.nlargest(_MOST_SHOWN, "mean")
     cells = _range_cells(drops, Span.of(drops))
     table = Table(
@@ -84,7 +84,7 @@ def shap(scores: Scores, contributions: Contributions | Failed | None) -> list[B
     """The columns with the largest SHAP values, and which values of the first push which way."""
     if contributions is None:
         return []
-    contributions = got(contributions)
+    contributions = result_or_raise(contributions)
     name = scores.class_names[1]
     if contributions.units == "log-odds":
         head = _("Mean absolute SHAP value (log-odds of {name!r})", name=name)

@@ -5,7 +5,7 @@ import pandas as pd
 from helpers._core.language import _
 from helpers._core.numbers import percent, short, threshold_text, value_text
 from helpers.auditing.evidence import Evidence
-from helpers.auditing.evidence.attempts import Failed, got
+from helpers.auditing.evidence.attempts import Failed, result_or_raise
 from helpers.auditing.evidence.costs import Costs, Saving, Trial
 from helpers.auditing.evidence.parts import Parts
 from helpers.auditing.evidence.rival import BrokenRival, Comparison
@@ -32,7 +32,7 @@ _MOST_SHOWN = 15  # columns in the table of shifts
 
 def comparison(evidence: Evidence) -> list[Block]:
     """Each metric of the model and of the model to beat, with the interval of their difference."""
-    result = got(evidence.comparison)
+    result = result_or_raise(evidence.comparison)
     if result is None:
         return []
     if isinstance(result, BrokenRival):
@@ -83,7 +83,7 @@ def _comparison_table(result: Comparison) -> Table:
 
 def costs(evidence: Evidence) -> list[Block]:
     """The cost per row with and without the model, and what a searched threshold would save."""
-    result = got(evidence.costs)
+    result = result_or_raise(evidence.costs)
     if result is None:
         return []
     opening = _(
@@ -169,7 +169,7 @@ def parts(scores: Scores, splits: list[Parts] | Failed) -> list[Block]:
         metric_name("recall"),
     ]
     tables: list[Block] = []
-    for split in got(splits):
+    for split in result_or_raise(splits):
         rows = [_part_row(part, scores) for _name, part in split.table.iterrows()]
         tables.append(Table(caption=caption, heads=[str(split.column), *heads], rows=rows))
         caption = ""  # only the first table needs it
@@ -204,7 +204,7 @@ def shift(evidence: Evidence) -> list[Block]:
     """The columns that have moved furthest since training, and how each has changed."""
     if evidence.features is None:
         return []
-    shifts = got(evidence.features.shifts)
+    shifts = result_or_raise(evidence.features.shifts)
     if shifts is None:
         return []
     rows: list[Row] = []
