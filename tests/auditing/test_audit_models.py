@@ -145,6 +145,7 @@ def test_an_odd_cell_in_a_column_that_is_not_needed_has_no_effect(customers, tmp
     assert list(make_case(tmp_path / "t.csv", "y", model=model).model.table) == ["age"]
 
 
+@pytest.mark.slow
 def test_the_report_says_which_labels_were_merged(tmp_path):
     (tmp_path / "t.csv").write_text("y,p\nstay,0.1\nSTAY,0.2\nstay,0.3\nb,0.9\nb,0.8\n")
     told = repr(audit(tmp_path / "t.csv", "y", score="p", positive="b"))

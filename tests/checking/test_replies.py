@@ -7,6 +7,8 @@ from nbclient import NotebookClient
 from helpers.cli.learners import find_learners
 from helpers.cli.progress import progress_report
 
+pytestmark = pytest.mark.slow  # they share a kernel, which takes seconds to start
+
 SET_UP = """
 from IPython.display import display
 from helpers import exercise

@@ -53,6 +53,7 @@ def work_of(given):
     return Work(given["model"], given["train"], given["test"], more)
 
 
+@pytest.mark.slow
 @each_task
 @pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.sweep) for n in (1, 2))])
 def test_the_solution_passes_and_bears_out_the_conclusion(task, seed):

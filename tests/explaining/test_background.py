@@ -129,6 +129,7 @@ def test_a_forest_gives_a_row_the_same_exact_values_in_any_company():
         assert not found.error.any()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_classes", [2, 3])
 @pytest.mark.parametrize(
     ("last", "units", "encode"),

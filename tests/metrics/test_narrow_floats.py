@@ -28,6 +28,7 @@ def scores(request):
     return TENTHS.astype(request.param)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("container", CONTAINERS)
 def test_the_table_flags_the_rows_that_numpy_flags(scores, container):
     held = CONTAINERS[container](scores)

@@ -22,6 +22,7 @@ def file(tmp_path):
     return file
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sep", "\t,;")
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 @pytest.mark.parametrize("order", ["y p note", "note y p", "y note p", "y note"])
@@ -245,6 +246,7 @@ def test_one_row_too_many_is_refused_before_the_rows_are_parsed(file, monkeypatc
         read_table(file(end.join([*lines, "b,3"])))
 
 
+@pytest.mark.slow
 @settings(deadline=None, max_examples=100)
 @given(st.lists(st.text('a,"\n\r ', max_size=5), min_size=1, max_size=12))
 def test_cells_are_read_as_they_are_written(tmp_path_factory, notes):

@@ -26,6 +26,7 @@ def read(request, tmp_path):
     return read
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("late", "usual", "expected"),
     [

@@ -120,6 +120,7 @@ def test_a_model_without_a_seed_passes_unless_it_saw_the_test_rows(kind, unseede
             assert "seen the test rows" in reply(fit(MODELS[kind](), rows))
 
 
+@pytest.mark.slow
 def test_other_ways_of_learning_from_the_test_rows_are_refused():
     other_split = train_test_split(X, random_state=1)[0]
     calibrator = CalibratedClassifierCV(FrozenEstimator(fit(logistic())))
@@ -133,6 +134,7 @@ def test_other_ways_of_learning_from_the_test_rows_are_refused():
         assert "seen the test rows" in reply(model, train)
 
 
+@pytest.mark.slow
 def test_other_honest_ways_pass_and_the_praise_says_what_was_checked():
     assert "gives the same scores" in reply(fit(logistic()))
     more_late = pd.concat([TRAIN, TRAIN[Y[TRAIN.index] == 1]])
