@@ -14,7 +14,7 @@ from helpers.lessons import LESSONS
 from tools.kit import classroom, handout, index, key, pages, reading, slides, solutions, theme
 from tools.kit.figures import figures
 from tools.kit.fitting import fitting_size
-from tools.kit.markup import paragraphs
+from tools.kit.markup import inline_html, paragraphs
 from tools.kit.replacing import replace
 from tools.kit.reviews import assertions
 from tools.kit.teaching import teaching
@@ -146,6 +146,15 @@ def test_the_key_shows_two_mistakes_on_an_example_that_tells_them_apart():
     counting = solutions.solutions(LESSONS["01"])[0]
     shown = {(wrong.example, wrong.answer) for wrong in counting.wrong_answers}
     assert len(shown) == len(exercise("01.1").mistakes)
+
+
+def test_the_key_gives_what_a_statement_relies_on(tmp_path):
+    lesson = LESSONS["00"]
+    key.write(tmp_path, [lesson])
+    html = (tmp_path / "answers.html").read_text(encoding="utf-8")
+    assert teaching(lesson).context
+    for context in teaching(lesson).context.values():
+        assert inline_html(context) in html
 
 
 def test_the_key_finds_an_exercise_by_its_number_or_by_a_message(page, tmp_path):

@@ -42,6 +42,11 @@ def texts(name):
             yield english, re.sub(copied, "x", NOT_PROSE.sub("x", french))
 
 
+def is_copied(passage, english):
+    """Whether the English has this passage, however the translation is wrapped."""
+    return passage in english or re.sub(r"\n *", " ", passage) in english
+
+
 @each_catalogue
 def test_the_typography_is_french(name):
     """Code and the titles of English works keep their own, so a passage that is copied is left."""
@@ -50,7 +55,7 @@ def test_the_typography_is_french(name):
         for english, french in texts(name)
         for slip, pattern in SLIPS.items()
         for found in re.finditer(pattern, french)
-        if french[max(0, found.start() - 3) : found.end() + 3] not in english
+        if not is_copied(french[max(0, found.start() - 3) : found.end() + 3], english)
     ]
     assert slips == []
 
