@@ -7,7 +7,8 @@ from pathlib import Path
 from nbformat.v4 import new_code_cell
 
 from benchmarks.timing import PRINT_PEAK_MB, print_table
-from tools.lessons.notebooks import SOURCES, execute, faults, read_source
+from tools.lessons.running import execute, faults
+from tools.lessons.sources import SOURCES, read_source
 
 _CAP = "import resource; resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9, 2 * 10**9))"
 _REPORT = f"import time; print(time.process_time()); {PRINT_PEAK_MB}"

@@ -5,9 +5,11 @@ import numpy as np
 from helpers._core.display import Box, show
 from helpers._core.language import _, wrong_type
 from helpers._core.numbers import with_local_decimals
+from helpers._core.signatures import short_signature
 from helpers.data.datasets import rentals_are_real
 
 
+@short_signature
 def claim(
     text: str, holds: bool | np.bool_, *, measured: str = "", real_only: bool = False
 ) -> None:

@@ -66,7 +66,7 @@ def _with_a_flag(record: type) -> list[Option]:
 def _help(about: About) -> str:
     text = translated(about.text).replace("%", "%%")  # argparse fills in its own placeholders
     if about.kind == "repeatable":
-        return f"{text} {_('You can repeat this option.')}"
+        return " ".join([text, _("You can repeat this option.")])
     return text
 
 

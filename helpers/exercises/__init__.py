@@ -7,6 +7,7 @@ from typing import Any
 
 from helpers._core.checks import listing
 from helpers._core.language import Translate, language_code, refusal, words_of, wrong_type
+from helpers._core.signatures import short_signature
 from helpers.checking.exercise import Exercise
 from helpers.checking.quizzes import Quiz, reworded_questions
 from helpers.checking.tasks.task import Task
@@ -47,6 +48,7 @@ def reworded_quiz(lesson: str, translate: Translate) -> Quiz:
     return Quiz(reworded_questions(_module(lesson).QUIZ, translate))
 
 
+@short_signature
 def exercise(exercise_id: str) -> Any:
     """The exercise with this id, to `.check(answer)`, or to ask for a `.hint()` or `.solution()`.
 
@@ -70,6 +72,7 @@ def exercise(exercise_id: str) -> Any:
     return offered[exercise_id]
 
 
+@short_signature
 def quiz(lesson: str) -> Quiz:
     """The quiz of a lesson, such as `quiz("02")`."""
     return reworded_quiz(lesson, words_of(f"lessons/{lesson}"))

@@ -7,6 +7,7 @@ question or option may change places.
 
 from helpers._core.checks import listing
 from helpers._core.language import Translate, refusal, words_of
+from helpers._core.signatures import short_signature
 from helpers.checking.quizzes import reworded_questions
 from helpers.checking.self_tests import LETTERS, UNSURE, SelfTest, score_words
 from helpers.exercises import form_a, form_b
@@ -28,6 +29,7 @@ LESSON_OF = {number: LESSONS[key] for number, key in enumerate(_TAUGHT_IN.split(
 _FORMS = {"A": form_a.QUESTIONS, "B": form_b.QUESTIONS}
 
 
+@short_signature
 def self_test(form: str) -> SelfTest:
     """Form "A" or "B" of the test to take before and after the course, to `.check(answers)`.
 

@@ -66,7 +66,7 @@ def threshold_table(
 
     thresholds = np.append(distinct_scores, np.inf).astype(scores.dtype)
     table = pd.DataFrame({"threshold": thresholds, **counts, **cell_metrics(*cells)}, copy=False)
-    table.attrs["thresholds"] = len(table)  # for `_require_all_rows`
+    table.attrs["thresholds"] = len(table)  # for `_has_all_rows`
     return table
 
 
@@ -120,8 +120,8 @@ def row_at(table: pd.DataFrame, threshold: float) -> pd.Series:
     threshold = one_number(threshold, "threshold")
     listed = table["threshold"].to_numpy()
     position = reaches(listed, threshold).argmax()
-    if listed[position] != threshold:
-        _require_all_rows(table)
+    if not _has_all_rows(table) and listed[position] != threshold:
+        raise _lost_rows()
     row = table.iloc[position].copy()
     # A float32 score of 0.7 reaches 0.7, but not the float64 that the row would make of it.
     row["threshold"] = min(float(threshold), float(listed[position]))
@@ -132,7 +132,8 @@ def row_at(table: pd.DataFrame, threshold: float) -> pd.Series:
 def whole_table(table: pd.DataFrame) -> pd.DataFrame:
     """A threshold table back in its first order. One that lost rows is refused."""
     table = _in_order(table)
-    _require_all_rows(table)
+    if not _has_all_rows(table):
+        raise _lost_rows()
     return table
 
 
@@ -155,8 +156,8 @@ def _is_increasing(values: NDArray) -> bool:
     return bool((values[:-1] < values[1:]).all())
 
 
-def _require_all_rows(table: pd.DataFrame) -> None:
-    """Refuse a table, given in order, from which rows were removed."""
+def _has_all_rows(table: pd.DataFrame) -> bool:
+    """Whether no row was removed from a table, which is given in order."""
     if "thresholds" in table.attrs:
         n_expected = table.attrs["thresholds"]
     elif pd.api.types.is_integer_dtype(table.index):
@@ -166,8 +167,11 @@ def _require_all_rows(table: pd.DataFrame) -> None:
         n_expected = len(table)
     starts_with_everybody = all(table[cell].iloc[0] == 0 for cell in ("fn", "tn") if cell in table)
     ends_with_nobody = table["threshold"].iloc[-1] == np.inf
-    if not (len(table) == n_expected and starts_with_everybody and ends_with_nobody):
-        raise refusal(
-            "table has lost rows, as it does when it is filtered, so it no longer covers every "
-            "threshold. Give the whole table from threshold_table."
-        )
+    return bool(len(table) == n_expected and starts_with_everybody and ends_with_nobody)
+
+
+def _lost_rows() -> ValueError:
+    return refusal(
+        "table has lost rows, as it does when it is filtered, so it no longer covers every "
+        "threshold. Give the whole table from threshold_table."
+    )
