@@ -23,7 +23,8 @@ from sklearn.tree import DecisionTreeClassifier
 from xgboost import DMatrix, XGBClassifier
 
 from helpers import explain, explain_interactions
-from helpers.explaining.shapley import proof, readers, routes
+from helpers.explaining.shapley import proof, routes
+from helpers.explaining.shapley.readers import scikit_learn
 
 
 def customers():
@@ -65,8 +66,8 @@ def test_trees_on_categories_follow_the_definition(kind, options, n_classes, lab
     found = explain(model, strangers)
     total = found.base_values + found.values.sum(axis=1)
     np.testing.assert_allclose(total, model.predict_proba(strangers), atol=1e-12)
-    with pytest.raises(TypeError, match="splits on numbers only"):
-        explain_interactions(model, X)
+    pairs = explain_interactions(model, X).values
+    np.testing.assert_allclose(pairs.sum(axis=2), expected, atol=1e-12)
 
 
 @pytest.mark.parametrize("start", [LogisticRegression(), DecisionTreeClassifier(max_depth=1)])
@@ -79,7 +80,8 @@ def test_a_model_as_the_start_does_not_hide_in_the_base_value(start):
     found = explain(model, row, background=X, target=1, units="log-odds")
     assert found.base_values[0] == pytest.approx(model.decision_function(X).mean())
     assert found.values[0, 0] > 1.5
-    assert not proof.holds(readers._plain_boosting(model), model.decision_function, row, list(X))
+    trees_alone = scikit_learn._plain_boosting(model)
+    assert not proof.holds(scikit_learn._reading(model, trees_alone, model.decision_function), row)
 
 
 def test_boosting_from_zero_is_read():
@@ -145,11 +147,12 @@ def test_a_rule_for_other_rows_gets_its_credit():
 def test_a_slight_misreading_is_found_from_one_row(model, misread):
     X, y = customers()
     row = X[:1].assign(age=np.nan)
-    ensemble = readers.proved_ensemble(model.fit(X, y), row)
-    output = getattr(model, "decision_function", model.predict_proba)
-    wrong = replace(ensemble, trees=list(map(misread, ensemble.trees)))
-    assert proof.holds(ensemble, output, row, list(X))
-    assert not proof.holds(wrong, output, row, list(X))
+    is_forest = isinstance(model, RandomForestClassifier)
+    read = scikit_learn.read_forest if is_forest else scikit_learn.read_boosting
+    reading = read(model.fit(X, y), row)
+    wrong = replace(reading.ensemble, trees=list(map(misread, reading.ensemble.trees)))
+    assert proof.holds(reading, row)
+    assert not proof.holds(reading._replace(ensemble=wrong), row)
 
 
 @pytest.mark.slow

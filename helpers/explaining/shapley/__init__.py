@@ -1,5 +1,6 @@
 """SHAP values with named classes and columns, in known units, checked against the model."""
 
+import itertools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -73,11 +74,12 @@ def explain(
     may ask for "log-odds" with any boosted trees or a linear model.
 
     A row's values never depend on the other rows of X. They are exact for a linear model in
-    log-odds. They are exact for scikit-learn's trees in the units in which they add up, with a
-    background of up to 2,048 rows (more if the trees are small). For any model, they are exact
-    if 2 ** features times the rows of the background is at most 32,768. Otherwise they are
-    estimated from random orders of arrival, on at most 256 rows of the background. `.error` has the
-    shape of the values, and holds their standard errors: zeros when they are exact.
+    log-odds. They are exact for the trees of scikit-learn, xgboost and LightGBM, in the units in
+    which they add up: with any background if the trees are small, as in boosting, and otherwise
+    with up to 2,048 rows. For any model, they are exact if 2 ** features times the rows of the
+    background is at most 32,768. Otherwise they are estimated from random orders of arrival, on at
+    most 256 rows of the background. `.error` has the shape of the values, and holds their standard
+    errors: zeros when they are exact.
 
     >>> from sklearn.tree import DecisionTreeClassifier
     >>> X = pd.DataFrame({"fee": [10, 10, 90, 90], "age": [30, 60, 30, 60]})
@@ -191,17 +193,23 @@ def _without_background(bound: BoundModel, units: str, interactions: bool) -> Re
     """Path-dependent values."""
     # The output comes first, so that the model itself refuses what it cannot read.
     expected = _output(bound, bound.rows, units)
-    result = path_dependent(bound, interactions)
-    if result is None or (not interactions and _gap(result, expected) > _TOLERANCES[units]):
-        raise _cannot_follow_the_trees(bound, interactions)
-    return _first_that_adds_up([result], expected, units)
+    results = path_dependent(bound, interactions)
+    if interactions:
+        first = next(results, None)
+        if first is None:
+            raise _cannot_follow_the_trees(bound, interactions)
+        return _first_that_adds_up(itertools.chain([first], results), expected, units)
+    for result in results:
+        if _gap(result, expected) <= _TOLERANCES[units]:
+            return result
+    raise _cannot_follow_the_trees(bound, interactions)
 
 
 def _cannot_follow_the_trees(bound: BoundModel, interactions: bool) -> Exception:
     if interactions:
         return wrong_type(
-            "Interaction values need a tree model whose columns are not mixed: xgboost, or a tree "
-            "or a forest of scikit-learn that splits on numbers only."
+            "Interaction values need a tree model whose columns are not mixed: xgboost, "
+            "LightGBM, or a tree, a forest or gradient boosting of scikit-learn."
         )
     message = _(
         "This {kind} can only be explained by comparing with other rows. Give some typical ones, "

@@ -1,6 +1,10 @@
-"""TreeSHAP for xgboost, LightGBM and CatBoost, each by its own routine, in log-odds."""
+"""TreeSHAP for xgboost, LightGBM and CatBoost, each by its own routine, in log-odds.
+
+This serves CatBoost, small jobs, and any model whose trees our readers cannot prove.
+"""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +19,15 @@ from helpers.explaining.shapley.log_odds import two_classes, xgboost_input
 
 _ROWS_AT_ONCE = 500
 _ROWS_AT_ONCE_FOR_CATBOOST = 5000  # at each call, it first goes over every leaf
+
+
+def routine_of(library: str, interactions: bool) -> Callable[[Any, Any], ValuesAndBase] | None:
+    """The library's own routine, which takes the model and its input, if it has one."""
+    if library == "xgboost":
+        return partial(xgboost_shap, interactions=interactions)
+    if interactions:
+        return None
+    return {"lightgbm": lightgbm_shap, "catboost": catboost_shap}.get(library)
 
 
 def xgboost_shap(model: Any, X: Any, interactions: bool) -> ValuesAndBase:

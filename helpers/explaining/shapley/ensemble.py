@@ -1,13 +1,16 @@
 """One form for the trees of any library. A reader makes it, and `proof.py` tests it before use."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+
+_NODES_AT_ONCE = 20_000  # small trees are walked together, since each call of NumPy has a cost
 
 
 class ValuesAndBase(NamedTuple):
@@ -53,8 +56,25 @@ class Tree:
         """The thresholds with minus infinity for NaN. At both, every finite number goes right."""
         return np.fmax(self.threshold, -np.inf)
 
-    def goes_left(self, nodes: Array | int, x: Array) -> Array:
-        """Which way each value goes at its node, or all of them at one node."""
+    def splits(self) -> tuple[Array, ...]:
+        """What a kernel needs of the splits, in the same types for every library.
+
+        These are left, right, feature, threshold, missing_left, set_row and left_sets. With the
+        same types, each kernel is compiled once.
+        """
+        set_row = np.full(len(self.left), -1) if self.set_row is None else self.set_row
+        return (
+            np.array(self.left, np.int64),
+            np.array(self.right, np.int64),
+            np.array(self.feature, np.int64),
+            self.threshold_without_nan.astype(float),
+            np.array(self.missing_left, np.uint8),
+            np.array(set_row, np.int64),
+            np.array(self.left_sets, np.uint8, order="C"),
+        )
+
+    def goes_left(self, nodes: Array, x: Array) -> Array:
+        """Which way each value goes at its node."""
         missing = np.isnan(x)
         to_left = x <= self.threshold[nodes]
         if self.set_row is not None and (on_set := self.set_row[nodes] >= 0).any():
@@ -63,19 +83,21 @@ class Tree:
             to_left = np.where(on_set, bit == 1, to_left)
         return np.where(missing, self.missing_left[nodes] > 0, to_left)
 
-    def leaves(self, cells: Array) -> Array:
-        """The leaf in which each row ends."""
-        nodes = np.zeros(len(cells), np.intp)
-        while len(rows := np.flatnonzero(self.left[nodes] >= 0)):
-            at = nodes[rows]
-            goes_left = self.goes_left(at, cells[rows, self.feature[at]])
-            nodes[rows] = np.where(goes_left, self.left[at], self.right[at])
-        return nodes
+    def leaves(self, cells: Array, roots: Array) -> Array:
+        """The leaf in which each row ends, by (root, row). See `_joined` for several roots."""
+        nodes = np.repeat(roots, len(cells))
+        walking = np.arange(len(nodes))
+        while len(walking := walking[self.left[nodes[walking]] >= 0]):
+            at = nodes[walking]
+            goes_left = self.goes_left(at, cells[walking % len(cells), self.feature[at]])
+            nodes[walking] = np.where(goes_left, self.left[at], self.right[at])
+        return nodes.reshape(len(roots), len(cells))
 
     def mean_leaf(self) -> Array:
         """The tree's mean value over the training rows."""
         leaves = self.left < 0
-        return np.average(self.value[leaves], axis=0, weights=self.cover[leaves])
+        weights = self.cover[leaves]
+        return weights @ self.value[leaves] / weights.sum()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,10 +111,89 @@ class Ensemble:
     # precision, in which a category is its position in `categories`, and a missing value is NaN.
     encode: Callable[[Any], Array]
     categories: dict[int, Array]  # for each column that holds some
+    sums_to_one: bool = False  # whether the outputs are probabilities of all the classes
+
+    @property
+    def n_nodes(self) -> int:
+        """The nodes of all the trees, leaves included."""
+        return sum(len(tree.left) for tree in self.trees)
+
+    @property
+    def splitting_trees(self) -> list[Tree]:
+        """The trees that are more than one leaf. The others add the same to every row."""
+        return [tree for tree in self.trees if len(tree.left) > 1]
+
+    @cached_property
+    def used_features(self) -> Array:
+        """The features that some tree splits on, in order."""
+        counts = [np.bincount(tree.feature[tree.left >= 0]) for tree in self.trees]
+        return np.unique(np.concatenate([np.flatnonzero(count) for count in counts]))
 
     def output(self, cells: Array) -> Array:
         """What the model gives for these encoded rows, if our reading of it is right."""
         total = np.zeros((len(cells), len(self.start)))
-        for tree in self.trees:
-            total[:, tree.outputs] += tree.value[tree.leaves(cells)]
+        for batch in batches(self.trees, _NODES_AT_ONCE):
+            joined, roots = _joined(batch)
+            total[:, joined.outputs] += joined.value[joined.leaves(cells, roots)].sum(axis=0)
         return self.start + self.scale * total
+
+    def mean_output(self) -> Array:
+        """The mean output over the training rows, which is the base of path-dependent values."""
+        total = np.zeros(len(self.start))
+        for tree in self.trees:
+            total[tree.outputs] += tree.mean_leaf()
+        return self.start + self.scale * total
+
+
+class Reading(NamedTuple):
+    """A reader's ensemble, with what `proof.py` needs to test it against the model."""
+
+    ensemble: Ensemble
+    output: Callable[[Any], Any]  # the model's own, for its input
+    decode: Callable[[Array], Any]  # from encoded cells back to the model's input
+    tolerance: float = 1e-9
+
+
+def batches(trees: Iterable[Tree], most_nodes: int) -> list[list[Tree]]:
+    """The trees in groups that add to the same outputs, each of about so many nodes."""
+    groups: dict[tuple[int, int], list[Tree]] = {}
+    n_nodes: dict[int, int] = {}  # so far, for each output
+    for tree in trees:
+        before = n_nodes.get(tree.first_output, 0)
+        groups.setdefault((tree.first_output, before // max(1, most_nodes)), []).append(tree)
+        n_nodes[tree.first_output] = before + len(tree.left)
+    return list(groups.values())
+
+
+def _joined(trees: list[Tree]) -> tuple[Tree, Array]:
+    """Trees with the same outputs as one set of arrays, and the node of each one's root there."""
+    sizes = [len(tree.left) for tree in trees]
+    roots = np.cumsum([0, *sizes[:-1]])
+    if len(trees) == 1:
+        return trees[0], roots
+    left, right, feature, threshold, missing_left, set_row, left_sets = zip(
+        *(tree.splits() for tree in trees), strict=True
+    )
+
+    def renumbered(numbers: tuple[Array, ...], firsts: Array) -> Array:
+        together = np.concatenate(numbers)
+        return np.where(together < 0, -1, together + np.repeat(firsts, sizes))
+
+    first_sets = np.cumsum([0, *(len(sets) for sets in left_sets)])
+    all_sets = np.zeros((first_sets[-1], max(sets.shape[1] for sets in left_sets)), np.uint8)
+    for first, sets in zip(first_sets[:-1], left_sets, strict=True):
+        all_sets[first : first + len(sets), : sets.shape[1]] = sets
+    joined = Tree(
+        left=renumbered(left, roots),
+        right=renumbered(right, roots),
+        feature=np.concatenate(feature),
+        threshold=np.concatenate(threshold),
+        missing_left=np.concatenate(missing_left),
+        cover=np.concatenate([tree.cover for tree in trees]),
+        value=np.concatenate([tree.value for tree in trees]),
+        depth=max(tree.depth for tree in trees),
+        first_output=trees[0].first_output,
+        set_row=renumbered(set_row, first_sets[:-1]) if len(all_sets) else None,
+        left_sets=all_sets,
+    )
+    return joined, roots

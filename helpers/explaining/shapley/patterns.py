@@ -1,75 +1,110 @@
 """Exact SHAP values of trees against a background. `patterns_kernel.py` has the method."""
 
+from functools import partial
 from math import comb
 
 import numpy as np
 
 from helpers._core.language import _
 from helpers._core.parallel import in_threads
-from helpers.explaining.shapley.ensemble import Array, Ensemble, Tree, ValuesAndBase
+from helpers.explaining.shapley.ensemble import Array, Ensemble, Tree, batches
 
+# A tree within both limits is small, and takes a background of any size.
+_MOST_NODES_IF_SMALL = 1024
+_MOST_BITS_IF_SMALL = 16
+# The limits of larger trees.
 _BITS_IN_A_PATTERN = 62
 _MOST_PATTERNS = 2048  # of the background at one leaf: each is compared with each row's
-_MOST_BACKGROUND = 50_000  # it bounds the memory
 _MOST_STEPS = 10**9  # nodes times the rows of a larger background: a few seconds
-_ROWS_AT_ONCE = 2048
+
+_ROWS_AT_ONCE = 8192
+_ROWS_AT_ONCE_IF_LARGE = 2048
+_BACKGROUND_AT_ONCE = 16_384
+_CELLS_AT_ONCE = 10_000_000  # of each of the two, which have fewer rows if the table is wide
+_WORK_IN_A_TASK = 20_000_000  # nodes times rows: so little that an interrupt is soon obeyed
+
+
+def _is_small(tree: Tree, n_origins: int) -> bool:
+    n_bits = min(tree.depth, n_origins)
+    return len(tree.left) <= _MOST_NODES_IF_SMALL and n_bits <= _MOST_BITS_IF_SMALL
 
 
 def can_compute(ensemble: Ensemble, n_origins: int, n_background: int) -> bool:
     """Whether the patterns fit in their bits, and the work is bearable. The rows play no part."""
-    longest = min(n_origins, max(tree.depth for tree in ensemble.trees))
-    if longest > _BITS_IN_A_PATTERN or n_background > _MOST_BACKGROUND:
+    large = [tree for tree in ensemble.trees if not _is_small(tree, n_origins)]
+    if not large:
+        return True
+    longest = min(n_origins, max(tree.depth for tree in large))
+    if longest > _BITS_IN_A_PATTERN:
         return False
     if n_background <= _MOST_PATTERNS:
         return True
-    n_nodes = sum(len(tree.left) for tree in ensemble.trees)
+    n_nodes = sum(len(tree.left) for tree in large)
     return 2**longest <= _MOST_PATTERNS and n_nodes * n_background <= _MOST_STEPS
 
 
 def pattern_shap(
     ensemble: Ensemble, cells: Array, background: Array, origins: list[int], n_columns: int
-) -> ValuesAndBase:
-    """The values (rows, columns, outputs) and the base values, for encoded rows.
+) -> Array:
+    """The values (rows, columns, outputs) of encoded rows.
 
     `origins` gives the user's column that each feature is made from. All the features of a column
     are known or unknown together.
     """
-    from helpers.explaining.shapley.patterns_kernel import add_tree
+    n_origins = len(set(origins))
+    trees = ensemble.splitting_trees
+    weights = _gain_weights(min(n_origins, max(tree.depth for tree in ensemble.trees)))
+    all_small = all(_is_small(tree, n_origins) for tree in trees)
+    most_rows = max(1, _CELLS_AT_ONCE // cells.shape[1])
+    n_rows = min(_ROWS_AT_ONCE if all_small else _ROWS_AT_ONCE_IF_LARGE, most_rows)
+    n_background = min(_BACKGROUND_AT_ONCE, most_rows)
 
-    trees = [tree for tree in ensemble.trees if tree.depth > 0]
-    n_bits = min(len(set(origins)), max(tree.depth for tree in ensemble.trees))
+    values = np.zeros((len(cells), n_columns, len(ensemble.start)))
+    for start in range(0, len(cells), n_rows):
+        rows = slice(start, start + n_rows)
+        for first in range(0, len(background), n_background):
+            part = background[first : first + n_background]
+            columns = np.vstack([cells[rows], part]).T.astype(float, order="C")
+            of_batch = partial(
+                _of_batch,
+                columns=columns,
+                origins=np.array(origins),
+                weights=weights,
+                n_rows=len(cells[rows]),
+                n_columns=n_columns,
+            )
+            tasks = batches(trees, _WORK_IN_A_TASK // columns.shape[1])
+            results = in_threads(of_batch, tasks, _("SHAP values"))
+            for batch, result in zip(tasks, results, strict=True):
+                values[rows, :, batch[0].outputs] += result
+    values *= ensemble.scale / len(background)
+    return values
+
+
+def _gain_weights(n_bits: int) -> Array:
+    """At [a, b], (a - 1)! b! / (a + b)!, or zero where a is."""
     weights = np.zeros((n_bits + 1, n_bits + 1))
     for a, b in np.ndindex(weights.shape):
         weights[a, b] = 1 / (a * comb(a + b, a)) if a else 0
-
-    def compute(task: tuple[Tree, Array]) -> Array:
-        tree, columns = task
-        of_tree = np.zeros((columns.shape[1] - len(background), n_columns, tree.value.shape[1]))
-        add_tree(*_as_arguments(tree), columns, np.array(origins), weights, of_tree)
-        return of_tree
-
-    chunks = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(cells), _ROWS_AT_ONCE)]
-    values = np.zeros((len(cells), n_columns, len(ensemble.start)))
-    for rows in chunks:
-        columns = np.vstack([cells[rows], background]).T.astype(float, order="C")
-        results = in_threads(compute, [(tree, columns) for tree in trees], _("SHAP values"))
-        for tree, of_tree in zip(trees, results, strict=True):
-            values[rows, :, tree.outputs] += of_tree
-    base = ensemble.output(background).mean(axis=0)
-    return ValuesAndBase(values * (ensemble.scale / len(background)), base)
+    return weights
 
 
-def _as_arguments(tree: Tree) -> list[Array | int]:
-    """Copies with the same types for every library, so that the kernel is compiled once."""
-    set_row = np.full(len(tree.left), -1) if tree.set_row is None else tree.set_row
-    return [
-        np.array(tree.left, np.int64),
-        np.array(tree.right, np.int64),
-        np.array(tree.feature, np.int64),
-        np.array(tree.threshold, float),
-        np.array(tree.missing_left, np.uint8),
-        np.array(set_row, np.int64),
-        np.array(tree.left_sets, np.uint8, order="C"),
-        np.array(tree.value, float, order="C"),
-        tree.depth,
-    ]
+def _of_batch(
+    batch: list[Tree], columns: Array, origins: Array, weights: Array, n_rows: int, n_columns: int
+) -> Array:
+    """The values (rows, columns, outputs) of some trees, summed over a part of the background."""
+    from helpers.explaining.shapley import patterns_kernel, shallow_kernel
+
+    # Each kernel has the order of axes in which it writes fastest.
+    n_outputs = batch[0].value.shape[1]
+    of_small = np.zeros((n_outputs, n_columns, n_rows))
+    of_large = np.zeros((n_rows, n_columns, n_outputs))
+    n_origins = len(np.unique(origins))
+    for tree in batch:
+        leaves = np.ascontiguousarray(tree.value, float)
+        arguments = (*tree.splits(), leaves, tree.depth, columns, origins, weights)
+        if _is_small(tree, n_origins):
+            shallow_kernel.add_tree(*arguments, of_small)
+        else:
+            patterns_kernel.add_tree(*arguments, of_large)
+    return of_large + of_small.T

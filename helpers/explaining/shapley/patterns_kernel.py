@@ -54,25 +54,17 @@ def add_tree(
     stack: list[Any] = [(0, side, 0, 0, len(values), n_all) for side in (False, True)]
     while stack:
         parent, to_left, level, n_bits, n_explained, n_members = stack.pop()
-        origin = origins[feature[parent]]
-        bit = 0
-        while bit < n_bits and players[bit] != origin:
-            bit += 1
-        players[bit] = origin
+        bit = bit_of(origins[feature[parent]], players, n_bits)
         n_bits = max(n_bits, bit + 1)
 
         column = columns[feature[parent]]
         rows, marks = members[level + 1], patterns[level + 1]
         for i in range(n_members):
             rows[i] = members[level, i]
-            x = column[rows[i]]
-            if np.isnan(x):
-                goes_left = missing_left[parent] > 0
-            elif set_row[parent] >= 0:
-                goes_left = (left_sets[set_row[parent], int(x) // 8] >> (int(x) % 8)) & 1 == 1
-            else:
-                goes_left = x <= threshold[parent]
-            marks[i] = patterns[level, i] | np.int64(goes_left != to_left) << bit
+            is_left = goes_left(
+                column[rows[i]], threshold[parent], missing_left[parent], set_row[parent], left_sets
+            )
+            marks[i] = patterns[level, i] | np.int64(is_left != to_left) << bit
         n_explained, n_members = _keep_those_that_count(rows, marks, n_explained, n_members)
         if n_explained == 0 or n_explained == n_members:
             continue
@@ -89,6 +81,40 @@ def add_tree(
             for bit in range(n_bits):
                 for k in range(value.shape[1]):
                     values[rows[i], players[bit], k] += gains[kinds[i], bit] * value[node, k]
+
+
+@compiled(nogil=True, inline="always")
+def goes_left(x: float, threshold: float, missing_left: int, set_row: int, left_sets: Array) -> Any:
+    """Which way one value goes at a split."""
+    if np.isnan(x):
+        return missing_left > 0
+    if set_row >= 0:
+        return (left_sets[set_row, int(x) // 8] >> (int(x) % 8)) & 1 == 1
+    return x <= threshold
+
+
+@compiled(nogil=True)
+def bit_of(origin: int, players: Array, n_bits: int) -> int:
+    """The bit of an origin among the first `n_bits` players. A new one takes the next bit."""
+    bit = 0
+    while bit < n_bits and players[bit] != origin:
+        bit += 1
+    players[bit] = origin
+    return bit
+
+
+@compiled(nogil=True)
+def fill_gains(gain: Array, pattern: int, others: Array, counts: Array, weights: Array) -> None:
+    """What each bit of one row gains at a leaf of value 1, against the background's patterns."""
+    b = _count_bits(pattern)
+    gain[:] = 0
+    loss = 0.0
+    for i in range(len(others)):
+        if pattern & others[i] == 0:
+            a = _count_bits(others[i])
+            loss += counts[i] * weights[b, a]
+            _add_to_bits(gain, others[i], counts[i] * weights[a, b])
+    _add_to_bits(gain, pattern, -loss)
 
 
 @compiled(nogil=True)
@@ -124,16 +150,9 @@ def _tabulate(
     n_of_background = _factorize(background, table, kinds, of_background)
     counts = np.bincount(kinds[: len(background)])
     for kind in range(_factorize(explained, table, kinds, of_explained)):
-        b = _count_bits(of_explained[kind])
-        gain = gains[kind]
-        gain[:] = 0
-        loss = 0.0
-        for other in range(n_of_background):
-            if of_explained[kind] & of_background[other] == 0:
-                a = _count_bits(of_background[other])
-                loss += counts[other] * weights[b, a]
-                _add_to_bits(gain, of_background[other], counts[other] * weights[a, b])
-        _add_to_bits(gain, of_explained[kind], -loss)
+        fill_gains(
+            gains[kind], of_explained[kind], of_background[:n_of_background], counts, weights
+        )
     return kinds
 
 

@@ -5,14 +5,12 @@ not take, and an error can hide in the base value. So the test uses many rows. M
 from the trees themselves, which makes it as strict for one row of the user's as for thousands.
 """
 
-from collections.abc import Callable, Sequence
 from math import ceil
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from helpers.explaining.shapley.ensemble import Array, Ensemble
+from helpers.explaining.shapley.ensemble import Array, Ensemble, Reading
 
 _INVENTED_ROWS = 200
 _MOST_CELLS = 5_000_000  # in those rows, which are fewer if the model is very wide
@@ -20,18 +18,16 @@ _SHARE_REDRAWN = 0.5  # of their cells
 _MOST_THRESHOLDS = 50  # in one such row
 
 
-def holds(
-    ensemble: Ensemble, output: Callable[[Any], Any], rows: Any, names: Sequence[str] | None
-) -> bool:
-    """Whether the ensemble gives the model's `output`, on these rows and on invented ones.
-
-    `rows` is some of the model's input, and `names` are those of its columns, if it wants them.
-    """
+def holds(reading: Reading, rows: Any) -> bool:
+    """Whether the ensemble gives the model's output, on some of its input and on invented rows."""
+    ensemble = reading.ensemble
+    if not all((tree.cover > 0).all() for tree in ensemble.trees):
+        return False  # a split's shares of the training rows would be undefined
     given = ensemble.encode(rows)
-    invented = _invented(ensemble, given)
-    answers = output(rows), output(_decoded(ensemble, invented, names))
-    ours = ensemble.output(np.vstack([given, invented]))
-    return np.allclose(ours, np.concatenate(answers).reshape(ours.shape), rtol=1e-9, atol=1e-9)
+    invented = reading.decode(_invented(ensemble, given))
+    ours = ensemble.output(np.vstack([given, ensemble.encode(invented)]))
+    theirs = np.concatenate([reading.output(rows), reading.output(invented)]).reshape(ours.shape)
+    return np.allclose(ours, theirs, rtol=reading.tolerance, atol=reading.tolerance)
 
 
 def _invented(ensemble: Ensemble, given: Array) -> Array:
@@ -58,12 +54,3 @@ def _invented(ensemble: Ensemble, given: Array) -> Array:
         codes = rng.integers(len(labels), size=n_rows) if len(labels) else np.nan
         numbers[:, j] = np.where(redrawn[:, j], codes, cells[:, j])
     return numbers
-
-
-def _decoded(ensemble: Ensemble, cells: Array, names: Sequence[str] | None) -> Any:
-    """Encoded rows, as the model takes them."""
-    table = pd.DataFrame(cells, columns=names, copy=True)
-    for j, labels in ensemble.categories.items():
-        codes = np.nan_to_num(cells[:, j], nan=-1).astype(int)
-        table.isetitem(j, pd.Series(labels).reindex(codes).to_numpy())
-    return table.to_numpy() if names is None else table

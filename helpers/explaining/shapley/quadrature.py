@@ -1,75 +1,106 @@
-"""Exact SHAP values of a forest, by quadrature. The cost does not grow with the features."""
+"""Exact path-dependent SHAP values and interactions of any trees, by quadrature.
+
+The cost grows with the nodes and the rows, and not with the number of features.
+"""
 
 import itertools
 from math import ceil
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from helpers._core.language import _
 from helpers._core.parallel import in_threads
 from helpers.explaining.shapley import lanes
-from helpers.explaining.shapley.ensemble import Tree, ValuesAndBase
-from helpers.explaining.shapley.quadrature_kernel import MISSING, add_tree, lay_out
+from helpers.explaining.shapley.ensemble import Array, Ensemble, Tree, ValuesAndBase, batches
+from helpers.explaining.shapley.quadrature_kernel import LARGEST, MISSING, add_tree, lay_out
 from helpers.explaining.shapley.weights import gauss_legendre
 
-Array = NDArray[Any]
-
 _ROWS_AT_ONCE = 2048
-_WORK_IN_A_TASK = 100_000_000  # nodes times rows: 0.1 s, so that an interrupt is soon obeyed
+_VALUES_AT_ONCE = 1_000_000  # in a task: they are fewer rows, if each row has many
+_WORK_IN_A_TASK = 20_000_000  # nodes times rows: so little that an interrupt is soon obeyed
 
 
-def quadrature_shap(trees: list[Tree], X: NDArray[np.float32]) -> ValuesAndBase:
-    """SHAP values (rows, features, classes), and the base value of each class."""
-    n_classes = trees[0].value.shape[1] - 1  # the last one follows from the others
-    splitting = [tree for tree in trees if len(tree.left) > 1]
+def quadrature_shap(ensemble: Ensemble, cells: Array, interactions: bool = False) -> ValuesAndBase:
+    """The values (rows, features[, features], outputs) of encoded rows, and the base values."""
+    used = ensemble.used_features
+    place = np.zeros(cells.shape[1], np.int64)  # of each feature, among those that are used
+    place[used] = np.arange(len(used))
+    n_feature_axes = 2 if interactions else 1
+    of_a_row = (len(used),) * n_feature_axes
+    # The values of a forest's classes add up to zero, so the last follows from the others.
+    n_skipped = 1 if ensemble.sums_to_one else 0
+    n_outputs = ensemble.trees[0].value.shape[1] - n_skipped
 
     def compute(task: tuple[slice, list[Tree]]) -> Array:
         chunk, batch = task
-        rows = X[chunk]
-        n_blocks = ceil(len(rows) / lanes.WIDTH)
-        blocks = lanes.zeros(n_blocks, X.shape[1])  # by (block, feature, row in the block)
-        # `resize` fills up the last block with repeats of the first rows.
-        blocks[:] = np.resize(np.where(np.isnan(rows), MISSING, rows), blocks.mT.shape).mT
-        by_block = lanes.zeros(n_blocks, X.shape[1], n_classes)
+        rows = cells[chunk][:, used]
+        blocks = _in_blocks(rows)
+        singles = lanes.zeros(len(blocks), len(used), n_outputs)
+        pairs = lanes.zeros(len(blocks), *of_a_row, n_outputs) if interactions else None
         for tree in batch:
-            _add_tree(tree, blocks, by_block)
-        return np.moveaxis(by_block, -1, 1).reshape(-1, X.shape[1], n_classes)[: len(rows)]
+            _add_tree(tree, place, blocks, singles, pairs)
+        by_row = _by_row(singles)[: len(rows)]
+        return by_row if pairs is None else _with_diagonal(_by_row(pairs)[: len(rows)], by_row)
 
-    batches = _batches_of_trees(splitting, n_rows=min(len(X), _ROWS_AT_ONCE))
-    chunks = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(X), _ROWS_AT_ONCE)]
-    tasks = list(itertools.product(chunks, batches))
-    values = np.zeros((*X.shape, n_classes + 1))
+    most_rows = _VALUES_AT_ONCE // max(1, len(used) ** n_feature_axes * n_outputs)
+    size = min(_ROWS_AT_ONCE, max(most_rows, lanes.WIDTH))
+    chunks = [slice(start, start + size) for start in range(0, len(cells), size)]
+    most_nodes = _WORK_IN_A_TASK // min(len(cells), size)
+    tasks = list(itertools.product(chunks, batches(ensemble.splitting_trees, most_nodes)))
+    of_used = np.zeros((len(cells), *of_a_row, len(ensemble.start)))
     results = in_threads(compute, tasks, _("SHAP values"))
-    for (chunk, _batch), of_task in zip(tasks, results, strict=True):
-        values[chunk, :, :-1] += of_task
-    values[..., -1] = -values.sum(axis=-1)
-    values /= len(trees)
-    return ValuesAndBase(values, np.mean([tree.mean_leaf() for tree in trees], axis=0))
+    for (chunk, batch), of_task in zip(tasks, results, strict=True):
+        first = batch[0].first_output
+        of_used[chunk, ..., first : first + n_outputs] += of_task
+    if ensemble.sums_to_one:
+        of_used[..., -1] = -of_used.sum(axis=-1)
+    of_used *= ensemble.scale
+    return ValuesAndBase(_with_unused(of_used, used, cells.shape[1]), ensemble.mean_output())
 
 
-def _batches_of_trees(trees: list[Tree], n_rows: int) -> list[list[Tree]]:
-    """The trees in order, in batches that each make about one task's work for so many rows."""
-    batches: dict[int, list[Tree]] = {}
-    work = 0
-    for tree in trees:
-        work += len(tree.left) * n_rows
-        batches.setdefault(work // _WORK_IN_A_TASK, []).append(tree)
-    return list(batches.values())
+def _in_blocks(rows: Array) -> Array:
+    """The rows by (block, feature, row in the block), with the kernel's mark for missing values."""
+    finite = rows.astype(float).clip(-LARGEST, LARGEST)
+    blocks = lanes.zeros(ceil(len(rows) / lanes.WIDTH), rows.shape[1])
+    # `resize` fills up the last block with repeats of the first rows.
+    blocks[:] = np.resize(np.where(np.isnan(finite), MISSING, finite), blocks.mT.shape).mT
+    return blocks
 
 
-def _add_tree(tree: Tree, blocks: Array, values: Array) -> None:
-    """Prepare the kernel's arguments for one tree, and add that tree's SHAP values."""
-    cuts = tree.threshold_without_nan
-    splits, longest = lay_out(
-        tree.left, tree.right, tree.feature, cuts, tree.missing_left, tree.cover
-    )
+def _by_row(by_block: Array) -> Array:
+    """From (block, ..., row in the block) to (row, ...)."""
+    return np.moveaxis(by_block, -1, 1).reshape(-1, *by_block.shape[1:-1])
+
+
+def _with_diagonal(pairs: Array, singles: Array) -> Array:
+    """Interaction values, from the kernel's sums for each feature below another.
+
+    A pair's effect is halved between (i, j) and (j, i). The diagonal has the rest of a SHAP value.
+    """
+    interactions = (pairs + pairs.swapaxes(1, 2)) / 2
+    diagonal = np.arange(pairs.shape[1])
+    interactions[:, diagonal, diagonal] = singles - interactions.sum(axis=2)
+    return interactions
+
+
+def _with_unused(of_used: Array, used: Array, n_features: int) -> Array:
+    """The values with a zero for each feature that no tree splits on."""
+    if len(used) == n_features:
+        return of_used
+    n_feature_axes = of_used.ndim - 2
+    values = np.zeros((len(of_used), *[n_features] * n_feature_axes, of_used.shape[-1]))
+    values[np.ix_(np.arange(len(of_used)), *[used] * n_feature_axes)] = of_used
+    return values
+
+
+def _add_tree(tree: Tree, place: Array, blocks: Array, singles: Array, pairs: Array | None) -> None:
+    """Prepare the kernel's arguments for one tree, and add that tree's values."""
+    splits, ways, longest = lay_out(*tree.splits(), np.ascontiguousarray(tree.cover), place)
     t, weights = gauss_legendre(longest)
-    leaves = np.ascontiguousarray(tree.value[:, :-1])
-    scratch = lanes.zeros(3, (tree.depth + 2) * len(t) * leaves.shape[1])
+    leaves = np.ascontiguousarray(tree.value[:, : singles.shape[2]])
+    scratch = lanes.zeros(4, (tree.depth + 2) * len(t) * leaves.shape[1])
     passed = splits["passed"][:, None]
     scale = 1 / (t + passed * (1 - t))
     known = t * scale
     growth = weights * passed * scale * scale
-    add_tree(splits, leaves, known, growth, blocks, values, scratch)
+    add_tree(splits, ways, leaves, t, known, growth, blocks, singles, pairs, scratch)

@@ -1,6 +1,7 @@
 """Choose how to compute a model's SHAP values, and credit them to the user's own columns."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from math import ceil
 from typing import Any
 
@@ -16,8 +17,7 @@ from helpers.explaining.shapley import boosters, patterns, trees
 from helpers.explaining.shapley.any_model import exact_cost, interventional_shap
 from helpers.explaining.shapley.ensemble import Array, Ensemble, Result, ValuesAndBase
 from helpers.explaining.shapley.linear import linear_shap
-from helpers.explaining.shapley.log_odds import two_classes
-from helpers.explaining.shapley.numpy_quadrature import numpy_shap
+from helpers.explaining.shapley.log_odds import two_classes, xgboost_input
 from helpers.explaining.shapley.readers import proved_ensemble
 
 # These bound the working memory, and the time that an interrupt waits for a coalition.
@@ -25,6 +25,9 @@ _ROWS_AT_ONCE = 50_000
 _VALUES_AT_ONCE = 20_000_000
 _ROWS_IN_A_PROOF = 100
 _WORTH_A_KERNEL = 200_000  # predictions: fewer take less time than numba does to compile
+# A booster's own routine does less than this in the second that we take to read it and load numba.
+_ROWS_NOT_WORTH_A_READING = 100
+_WORTH_THE_QUADRATURE = 20_000_000  # nodes times rows
 _BASE_TOLERANCE = 1e-4  # in log-odds
 
 
@@ -38,27 +41,37 @@ def additive_units(bound: BoundModel) -> str | None:
     return "log-odds" if is_made_of_trees(adapter.final) else None
 
 
-def path_dependent(bound: BoundModel, interactions: bool) -> Result | None:
-    """The values in `additive_units`, or None if the model has no trees that we can trust."""
-    model, library = bound.adapter.final, bound.adapter.library
-    if library == "xgboost":
-        return _by_column(
-            bound, lambda X: boosters.xgboost_shap(model, X, interactions), interactions
+def path_dependent(bound: BoundModel, interactions: bool) -> Iterator[Result]:
+    """The values in `additive_units`, by each route that applies, the quickest first."""
+    model = bound.adapter.final
+    own_routine = boosters.routine_of(bound.adapter.library, interactions)
+    ensemble = None
+    if own_routine is None or len(bound.rows) > _ROWS_NOT_WORTH_A_READING:
+        ensemble = _ensemble(bound, bound.rows)
+    if ensemble is not None:
+        is_little_work = ensemble.n_nodes * len(bound.rows) < _WORTH_THE_QUADRATURE
+        if own_routine is None or interactions or not is_little_work:
+            yield from _by_our_kernels(bound, ensemble, interactions)
+    if own_routine is not None:
+        yield _by_column(bound, partial(own_routine, model), interactions)
+
+
+def _by_our_kernels(bound: BoundModel, ensemble: Ensemble, interactions: bool) -> Iterator[Result]:
+    import numba
+
+    if bound.adapter.library == "scikit-learn trees" and not ensemble.categories:
+        of_forest = partial(
+            trees.forest_shap, bound.adapter.final, ensemble, interactions=interactions
         )
-    if library == "lightgbm" and not interactions:
-        return _by_column(bound, lambda X: boosters.lightgbm_shap(model, X))
-    if library == "catboost" and not interactions:
-        return _by_column(bound, lambda X: boosters.catboost_shap(model, X))
-    ensemble = _ensemble(bound, bound.rows)
-    if ensemble is None:
-        return None
-    if library == "scikit-learn trees" and not ensemble.categories:
-        return _by_column(
-            bound, lambda X: trees.forest_shap(model, ensemble, X, interactions), interactions
-        )
-    if interactions:
-        return None
-    return _by_column(bound, lambda X: _per_class(bound, numpy_shap(ensemble, ensemble.encode(X))))
+        yield _by_column(bound, of_forest, interactions)
+    elif not numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+        from helpers.explaining.shapley.quadrature import quadrature_shap
+
+        def compute(X: Any) -> ValuesAndBase:
+            values, base = quadrature_shap(ensemble, _encoded(bound, ensemble, X), interactions)
+            return ValuesAndBase(_per_class(bound, values), _per_class(bound, base))
+
+        yield _by_column(bound, compute, interactions)
 
 
 def against_background(
@@ -77,22 +90,25 @@ def against_background(
     elif in_additive_units:
         cost = exact_cost(len(used), len(background))
         if cost is None or cost * len(bound.rows) > _WORTH_A_KERNEL:
-            yield from _leaf_by_leaf(bound, background)
+            yield from _leaf_by_leaf(bound, background, output)
     yield interventional_shap(output, bound.rows, background, used)
 
 
-def _leaf_by_leaf(bound: BoundModel, background: Rows) -> Iterator[Result]:
+def _leaf_by_leaf(
+    bound: BoundModel, background: Rows, output: Callable[[Rows], Array]
+) -> Iterator[Result]:
     """The exact values from the trees themselves, or nothing if that route does not apply."""
     n_columns = bound.table.shape[1]
     ensemble = _ensemble(bound, background)
     origins = _origins(bound)
     if ensemble and origins and patterns.can_compute(ensemble, len(set(origins)), len(background)):
-        of_background = ensemble.encode(bound.transformed(background))
+        of_background = _encoded(bound, ensemble, bound.transformed(background))
+        base = output(background).mean(axis=0)
 
         def compute(X: Any) -> ValuesAndBase:
-            cells = ensemble.encode(X)
-            by_output = patterns.pattern_shap(ensemble, cells, of_background, origins, n_columns)
-            return _per_class(bound, by_output)
+            cells = _encoded(bound, ensemble, X)
+            values = patterns.pattern_shap(ensemble, cells, of_background, origins, n_columns)
+            return ValuesAndBase(_per_class(bound, values), base)
 
         yield _in_batches(bound, compute, interactions=False)
 
@@ -104,18 +120,25 @@ def _origins(bound: BoundModel) -> list[int] | None:
 
 def _ensemble(bound: BoundModel, rows: Rows) -> Ensemble | None:
     """Our reading of the last step's trees, if there is a reader for them and it is proved."""
-    if bound.adapter.library not in ("scikit-learn trees", "scikit-learn boosting"):
-        return None
     step = ceil(len(rows) / _ROWS_IN_A_PROOF)
-    sample = containers.take(rows, slice(None, None, step))
-    return proved_ensemble(bound.adapter.final, bound.transformed(sample))
+    sample = bound.transformed(containers.take(rows, slice(None, None, step)))
+    return proved_ensemble(bound.adapter.library, bound.adapter.final, _as_read(bound, sample))
 
 
-def _per_class(bound: BoundModel, by_output: ValuesAndBase) -> ValuesAndBase:
-    """The values of each class, where boosting has a single output for two classes."""
-    if len(by_output.base) == len(bound.adapter.classes):
+def _as_read(bound: BoundModel, X: Any) -> Any:
+    """The last step's input as its reader takes it. The course's xgboost renames the columns."""
+    return xgboost_input(bound.adapter.final, X)
+
+
+def _encoded(bound: BoundModel, ensemble: Ensemble, X: Any) -> Array:
+    return ensemble.encode(_as_read(bound, X))
+
+
+def _per_class(bound: BoundModel, by_output: Array) -> Array:
+    """The numbers for each class, where boosting has a single output for two classes."""
+    if by_output.shape[-1] == len(bound.adapter.classes):
         return by_output
-    return ValuesAndBase(two_classes(by_output.values), two_classes(by_output.base))
+    return two_classes(by_output)
 
 
 def _by_column(

@@ -3,7 +3,6 @@
 from typing import Any, Literal
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from helpers._core.language import _
@@ -15,16 +14,13 @@ Kernel = Literal["coalitions", "quadrature", "shap"]
 _LONGEST_PATH_FOR_SHAP = 20  # in distinct features; its rounding errors double with each one
 _WORTH_A_KERNEL = 5_000_000  # nodes times rows: shap does less in the time that numba takes to load
 _MOST_FEATURES_FOR_COALITIONS = 6
-_MOST_FEATURES_FOR_PAIRS = 10  # the same, for interactions
 _SECOND_OF_SHAP = 10_000_000  # nodes times rows
 
 
 def quickest(n_features: int, n_rows: int, n_nodes: int, depth: int, pairs: bool) -> Kernel:
     """The route for this work. docs/speed.md has the measurements."""
-    small = n_rows * n_nodes < _WORTH_A_KERNEL
-    if pairs:  # the quadrature gives no interactions
-        few = n_features <= _MOST_FEATURES_FOR_PAIRS and n_rows >= 2**n_features / 2
-        return "coalitions" if few and not small else "shap"
+    walks_per_row = n_features if pairs else 1  # of shap, which repeats its work for each feature
+    small = n_rows * n_nodes * walks_per_row < _WORTH_A_KERNEL
     if small and min(n_features, depth) <= _LONGEST_PATH_FOR_SHAP:
         return "shap"
     few = n_features <= _MOST_FEATURES_FOR_COALITIONS and n_rows >= 4**n_features
@@ -40,9 +36,8 @@ def forest_shap(model: Any, ensemble: Ensemble, X: Any, interactions: bool) -> V
     _distinct, first, repeated = np.unique(as_bytes, return_index=True, return_inverse=True)
     rows = cells[first]
     trees = ensemble.trees
-    used = np.unique(np.concatenate([pd.unique(tree.feature) for tree in trees]))
-    used = used[used >= 0]  # leaves have a negative feature
-    n_nodes = sum(len(tree.left) for tree in trees)
+    used = ensemble.used_features
+    n_nodes = ensemble.n_nodes
     depth = max(tree.depth for tree in trees)
     route = quickest(len(used), len(rows), n_nodes, depth, interactions)
     if len(used) == 0:
@@ -58,7 +53,7 @@ def forest_shap(model: Any, ensemble: Ensemble, X: Any, interactions: bool) -> V
     else:
         from helpers.explaining.shapley.quadrature import quadrature_shap
 
-        values, base = quadrature_shap(trees, rows)
+        values, base = quadrature_shap(ensemble, rows, interactions)
     return ValuesAndBase(values[repeated], base)
 
 

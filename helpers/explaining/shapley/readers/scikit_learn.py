@@ -1,5 +1,6 @@
 """Read scikit-learn's trees, forests and two kinds of boosting into an `Ensemble`."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -8,25 +9,34 @@ import pandas as pd
 from scipy import sparse
 
 from helpers._core.adapter.wrappers import is_a
-from helpers.explaining.shapley.ensemble import Array, Ensemble, Tree
-from helpers.explaining.shapley.proof import holds
+from helpers.explaining.shapley.ensemble import Array, Ensemble, Reading, Tree
 
 
-def proved_ensemble(model: Any, rows: Any) -> Ensemble | None:
-    """The model's trees, or None unless they give its own output. `rows` is some of its input."""
-    try:
-        if is_a(model, "HistGradientBoostingClassifier"):
-            ensemble, output = _binned_boosting(model), model.decision_function
-        elif is_a(model, "GradientBoostingClassifier"):
-            if model.init not in (None, "zero") and not is_a(model.init, "DummyClassifier"):
-                return None  # it starts from another model, whose part the trees do not hold
-            ensemble, output = _plain_boosting(model), model.decision_function
-        else:
-            ensemble, output = _forest(model), model.predict_proba
-        names = getattr(model, "feature_names_in_", None)
-        return ensemble if holds(ensemble, output, rows, names) else None
-    except Exception:  # a subclass, or a later release, may keep its trees in any other way
-        return None
+def read_forest(model: Any, rows: Any) -> Reading | None:
+    """One tree, or a forest of them."""
+    return _reading(model, _forest(model), model.predict_proba)
+
+
+def read_boosting(model: Any, rows: Any) -> Reading | None:
+    """Either kind of gradient boosting, unless it starts from another model."""
+    if is_a(model, "HistGradientBoostingClassifier"):
+        return _reading(model, _binned_boosting(model), model.decision_function)
+    if model.init not in (None, "zero") and not is_a(model.init, "DummyClassifier"):
+        return None  # the trees do not hold that model's part
+    return _reading(model, _plain_boosting(model), model.decision_function)
+
+
+def _reading(model: Any, ensemble: Ensemble, output: Callable[[Any], Any]) -> Reading:
+    names = getattr(model, "feature_names_in_", None)
+
+    def decode(cells: Array) -> Any:
+        table = pd.DataFrame(cells, columns=names, copy=True)
+        for column, labels in ensemble.categories.items():
+            codes = np.nan_to_num(cells[:, column], nan=-1).astype(int)
+            table.isetitem(column, pd.Series(labels).reindex(codes).to_numpy())
+        return table.to_numpy() if names is None else table
+
+    return Reading(ensemble, output, decode)
 
 
 def plain_tree(tree: Any) -> Tree:
@@ -58,6 +68,7 @@ def _forest(model: Any) -> Ensemble:
         scale=1 / len(members),
         encode=encode,
         categories=categories,
+        sums_to_one=True,
     )
 
 

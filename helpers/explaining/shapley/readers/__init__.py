@@ -1,0 +1,28 @@
+"""Read the trees of any library into an `Ensemble`, and use that reading only once it is proved."""
+
+from typing import Any
+
+from helpers.explaining.shapley.ensemble import Ensemble
+from helpers.explaining.shapley.proof import holds
+from helpers.explaining.shapley.readers.lightgbm import read_lightgbm
+from helpers.explaining.shapley.readers.scikit_learn import read_boosting, read_forest
+from helpers.explaining.shapley.readers.xgboost import read_xgboost
+
+# By the adapter's name for the library. Each takes the model and some of its input.
+_READERS = {
+    "scikit-learn trees": read_forest,
+    "scikit-learn boosting": read_boosting,
+    "xgboost": read_xgboost,
+    "lightgbm": read_lightgbm,
+}
+
+
+def proved_ensemble(library: str, model: Any, rows: Any) -> Ensemble | None:
+    """The model's trees, or None unless they give its own output. `rows` is some of its input."""
+    if library not in _READERS:
+        return None
+    try:
+        reading = _READERS[library](model, rows)
+        return reading.ensemble if reading is not None and holds(reading, rows) else None
+    except Exception:  # a subclass, or a later release, may keep its trees in any other way
+        return None
