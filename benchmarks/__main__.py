@@ -8,6 +8,7 @@ os.environ["TQDM_DISABLE"] = "1"
 from joblib import cpu_count
 
 from benchmarks.audits import audits, tables
+from benchmarks.boosting import boosting
 from benchmarks.explaining import against_shap, compile_time, rule, scaling
 from benchmarks.findings import findings, sign_offs
 from benchmarks.lessons import lessons
@@ -24,6 +25,7 @@ SECTIONS = {
         scaling,
         rule,
         rivals,
+        boosting,
         against_scikit_learn,
         intervals,
         lessons,

@@ -19,7 +19,7 @@ from helpers import explain, explain_interactions, fit_forest, split_rentals
 from helpers.explaining.shapley import trees
 from helpers.explaining.shapley.coalitions import coalition_shap
 from helpers.explaining.shapley.quadrature import quadrature_shap
-from helpers.explaining.shapley.readers import plain_tree
+from helpers.explaining.shapley.readers import proved_ensemble
 
 Rows = Iterator[list[object]]
 rentals = functools.cache(split_rentals)
@@ -71,16 +71,19 @@ def compile_time() -> None:
     code = """
 import sys, time, helpers, numpy as np
 from sklearn.tree import DecisionTreeClassifier
-from helpers.explaining.shapley.readers import plain_tree
+from helpers.explaining.shapley.readers import proved_ensemble
 X = np.eye(2, dtype="float32")
-trees = [plain_tree(DecisionTreeClassifier().fit(X, [0, 1]).tree_)]
+ensemble = proved_ensemble("scikit-learn trees", DecisionTreeClassifier().fit(X, [0, 1]), X)
 start = time.perf_counter()
 if sys.argv[1] == "Coalitions":
     from helpers.explaining.shapley.coalitions import coalition_shap
-    coalition_shap(trees, X, np.arange(2), False)
+    coalition_shap(ensemble.trees, X, np.arange(2), False)
+elif sys.argv[1] == "Small trees with a background":
+    from helpers.explaining.shapley.patterns import pattern_shap
+    pattern_shap(ensemble, X, X, [0, 1], 2)
 else:
     from helpers.explaining.shapley.quadrature import quadrature_shap
-    quadrature_shap(trees, X)
+    quadrature_shap(ensemble, X, interactions=sys.argv[1] == "Interactions")
 print(f"{time.perf_counter() - start:.1f} s", end="")
 """
 
@@ -92,8 +95,9 @@ print(f"{time.perf_counter() - start:.1f} s", end="")
             later = subprocess.check_output(command, env=env, text=True)
             return [kernel, first, later]
 
+    kernels = ["Coalitions", "Quadrature", "Interactions", "Small trees with a background"]
     header = ["Kernel", "First use ever", "Later processes"]
-    print_table("Compile time", header, map(row, ["Coalitions", "Quadrature"]))
+    print_table("Compile time", header, map(row, kernels))
 
 
 def scaling() -> None:
@@ -138,13 +142,16 @@ def rule() -> None:
     def rows() -> Rows:
         for n_features in range(2, 8):
             model, table = wide_forest(n_features, sizes[-1], n_trees=10, n_classes=3)
-            members = [plain_tree(member.tree_) for member in model.estimators_]
+            ensemble = proved_ensemble("scikit-learn trees", model, table[:10])
+            assert ensemble is not None
             used = np.arange(n_features)
             cells = []
             for n_rows in sizes:
                 X = table.to_numpy("float32")[:n_rows]
-                quadrature = timed(quadrature_shap, members, X, repeats=3)
-                coalitions = timed(coalition_shap, members, X, used, interactions=False, repeats=3)
+                quadrature = timed(quadrature_shap, ensemble, X, repeats=3)
+                coalitions = timed(
+                    coalition_shap, ensemble.trees, X, used, interactions=False, repeats=3
+                )
                 route = trees.quickest(n_features, n_rows, n_nodes=10**6, depth=30, pairs=False)
                 star = "\\*" if route == "coalitions" else ""
                 cells.append(f"{quadrature.seconds / coalitions.seconds:.1f}{star}")

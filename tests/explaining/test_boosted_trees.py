@@ -3,13 +3,18 @@
 import itertools
 import warnings
 from math import comb
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.compose import make_column_transformer
-from sklearn.ensemble import GradientBoostingClassifier, HistGradientBoostingClassifier
+from sklearn.ensemble import (
+    GradientBoostingClassifier,
+    HistGradientBoostingClassifier,
+    RandomForestClassifier,
+)
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from xgboost import XGBClassifier
@@ -72,7 +77,10 @@ MODELS = {
     "xgboost, array": (xgb, lambda X: as_numbers(X).to_numpy()),
     "xgboost, sparse": (xgb, as_sparse),
     "xgboost, zero is missing": (lambda: xgb(missing=0), as_numbers),
-    "xgboost, pruned": (lambda: xgb(tree_method="exact", gamma=4, enable_categorical=False), as_numbers),
+    "xgboost, pruned": (
+        lambda: xgb(tree_method="exact", gamma=4, enable_categorical=False),
+        as_numbers,
+    ),
     "xgboost, parallel trees": (lambda: xgb(num_parallel_tree=2, subsample=0.6), unchanged),
     "xgboost, with dropout": (lambda: xgb(booster="dart", rate_drop=0.5), as_numbers),
     "xgboost, no split": (lambda: xgb(gamma=1e9), unchanged),
@@ -115,7 +123,7 @@ def only_our_kernels(monkeypatch):
     return switch
 
 
-@pytest.mark.parametrize("n_classes", [2, 3])
+@pytest.mark.parametrize("n_classes", [2, pytest.param(3, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", MODELS)
 def test_values_are_the_librarys_own(name, n_classes, only_our_kernels):
     model, X = fitted(name, n_classes)
@@ -126,6 +134,7 @@ def test_values_are_the_librarys_own(name, n_classes, only_our_kernels):
     np.testing.assert_allclose(found.base_values, expected.base_values, atol=5e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_classes", [2, 3])
 @pytest.mark.parametrize("name", ["xgboost", "xgboost, pruned", "xgboost, no split"])
 def test_interactions_are_xgboosts_own(name, n_classes, only_our_kernels):
@@ -153,6 +162,7 @@ def value_of(ensemble, cells, known):
     return total[:, -1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["lightgbm", "histograms", "plain"])
 def test_values_and_interactions_follow_the_definition(name, only_our_kernels):
     model, X = fitted(name, n_classes=3)
@@ -182,6 +192,7 @@ def test_values_and_interactions_follow_the_definition(name, only_our_kernels):
     assert np.abs(pairs[:, 0, 1]).max() > 0.01
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("most_nodes", [0, 1024], ids=["as large trees", "as small trees"])
 @pytest.mark.parametrize(
     "name", ["xgboost", "xgboost, sparse", "lightgbm", "lightgbm, zero is missing", "histograms"]
@@ -198,6 +209,7 @@ def test_values_against_a_background_are_those_of_every_coalition(
     np.testing.assert_allclose(found.values, expected.values, atol=5e-6)
 
 
+@pytest.mark.slow
 def test_a_large_background_is_used_whole():
     """The values against a background are the mean of those against its parts."""
     model, X = fitted("xgboost")
@@ -252,6 +264,7 @@ def test_infinite_values_go_to_the_far_side(only_our_kernels):
     assert (infinite == far).all()
 
 
+@pytest.mark.slow
 def test_a_pipeline_and_the_courses_xgboost(only_our_kernels):
     X, y = customers()
     encode = make_column_transformer((OneHotEncoder(), ["town"]), remainder="passthrough")
@@ -276,3 +289,20 @@ def test_trees_that_we_misread_go_to_their_library(monkeypatch):
     monkeypatch.setattr(routes, "_WORTH_THE_QUADRATURE", 0)
     monkeypatch.setattr("helpers.explaining.shapley.readers.xgboost.predicting_rounds", lambda _: 2)
     assert (explain(model, X).values == expected).all()
+
+
+@pytest.mark.slow
+def test_a_deep_forest_gets_the_same_values_from_both_kernels_of_a_background(only_our_kernels):
+    X, y = customers(n_classes=3)
+    X = as_numbers(X)
+    model = RandomForestClassifier(3, random_state=0).fit(X[:N_FITTED], y[:N_FITTED])
+    rows = X[N_FITTED:]
+    expected = explain(model, rows, background=X[:30]).values  # from every coalition
+    only_our_kernels()
+    for least_rows in (0, len(rows) + 1):
+        with (
+            mock.patch.object(patterns, "_MOST_NODES_IF_SMALL", 0),
+            mock.patch.object(patterns, "_LEAST_ROWS_FOR_TABLES", least_rows),
+        ):
+            found = explain(model, rows, background=X[:30]).values
+        np.testing.assert_allclose(found, expected, atol=1e-12)

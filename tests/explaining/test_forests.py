@@ -211,8 +211,8 @@ def test_without_a_compiler_shap_does_the_work(monkeypatch):
         (30, 10**6, 10**6, 40, False, "quadrature"),
         (100, 1, 200, 100, False, "quadrature"),
         (2, 8, 3, 1, False, "shap"),
-        (8, 2000, 10**6, 40, True, "coalitions"),
-        (30, 2000, 10**6, 40, True, "shap"),
+        (5, 2000, 10**6, 40, True, "coalitions"),
+        (30, 2000, 10**6, 40, True, "quadrature"),
     ],
 )
 def test_the_rule(n_features, n_rows, n_nodes, depth, pairs, route):

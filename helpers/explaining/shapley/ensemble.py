@@ -1,7 +1,7 @@
 """One form for the trees of any library. A reader makes it, and `proof.py` tests it before use."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -56,21 +56,25 @@ class Tree:
         """The thresholds with minus infinity for NaN. At both, every finite number goes right."""
         return np.fmax(self.threshold, -np.inf)
 
+    @property
+    def set_rows(self) -> Array:
+        """`set_row`, also for a tree that has no split on categories."""
+        return np.full(len(self.left), -1) if self.set_row is None else self.set_row
+
     def splits(self) -> tuple[Array, ...]:
         """What a kernel needs of the splits, in the same types for every library.
 
         These are left, right, feature, threshold, missing_left, set_row and left_sets. With the
         same types, each kernel is compiled once.
         """
-        set_row = np.full(len(self.left), -1) if self.set_row is None else self.set_row
         return (
-            np.array(self.left, np.int64),
-            np.array(self.right, np.int64),
-            np.array(self.feature, np.int64),
-            self.threshold_without_nan.astype(float),
-            np.array(self.missing_left, np.uint8),
-            np.array(set_row, np.int64),
-            np.array(self.left_sets, np.uint8, order="C"),
+            np.ascontiguousarray(self.left, np.int64),
+            np.ascontiguousarray(self.right, np.int64),
+            np.ascontiguousarray(self.feature, np.int64),
+            np.ascontiguousarray(self.threshold_without_nan, float),
+            np.ascontiguousarray(self.missing_left, np.uint8),
+            np.ascontiguousarray(self.set_rows, np.int64),
+            np.ascontiguousarray(self.left_sets, np.uint8),
         )
 
     def goes_left(self, nodes: Array, x: Array) -> Array:
@@ -84,7 +88,7 @@ class Tree:
         return np.where(missing, self.missing_left[nodes] > 0, to_left)
 
     def leaves(self, cells: Array, roots: Array) -> Array:
-        """The leaf in which each row ends, by (root, row). See `_joined` for several roots."""
+        """The leaf in which each row ends, by (root, row). Joined trees have several roots."""
         nodes = np.repeat(roots, len(cells))
         walking = np.arange(len(nodes))
         while len(walking := walking[self.left[nodes[walking]] >= 0]):
@@ -126,14 +130,17 @@ class Ensemble:
     @cached_property
     def used_features(self) -> Array:
         """The features that some tree splits on, in order."""
-        counts = [np.bincount(tree.feature[tree.left >= 0]) for tree in self.trees]
-        return np.unique(np.concatenate([np.flatnonzero(count) for count in counts]))
+        features = np.concatenate([tree.feature[tree.left >= 0] for tree in self.trees])
+        return np.flatnonzero(np.bincount(features))
+
+    def joined_trees(self) -> Iterator[tuple[Tree, Array]]:
+        """The trees, with small ones joined into one set of arrays, and each root's node there."""
+        return map(_joined, batches(self.trees, _NODES_AT_ONCE))
 
     def output(self, cells: Array) -> Array:
         """What the model gives for these encoded rows, if our reading of it is right."""
         total = np.zeros((len(cells), len(self.start)))
-        for batch in batches(self.trees, _NODES_AT_ONCE):
-            joined, roots = _joined(batch)
+        for joined, roots in self.joined_trees():
             total[:, joined.outputs] += joined.value[joined.leaves(cells, roots)].sum(axis=0)
         return self.start + self.scale * total
 
@@ -171,29 +178,29 @@ def _joined(trees: list[Tree]) -> tuple[Tree, Array]:
     roots = np.cumsum([0, *sizes[:-1]])
     if len(trees) == 1:
         return trees[0], roots
-    left, right, feature, threshold, missing_left, set_row, left_sets = zip(
-        *(tree.splits() for tree in trees), strict=True
-    )
 
-    def renumbered(numbers: tuple[Array, ...], firsts: Array) -> Array:
+    def renumbered(numbers: list[Array], firsts: Array) -> Array:
         together = np.concatenate(numbers)
         return np.where(together < 0, -1, together + np.repeat(firsts, sizes))
 
-    first_sets = np.cumsum([0, *(len(sets) for sets in left_sets)])
-    all_sets = np.zeros((first_sets[-1], max(sets.shape[1] for sets in left_sets)), np.uint8)
-    for first, sets in zip(first_sets[:-1], left_sets, strict=True):
-        all_sets[first : first + len(sets), : sets.shape[1]] = sets
     joined = Tree(
-        left=renumbered(left, roots),
-        right=renumbered(right, roots),
-        feature=np.concatenate(feature),
-        threshold=np.concatenate(threshold),
-        missing_left=np.concatenate(missing_left),
+        left=renumbered([tree.left for tree in trees], roots),
+        right=renumbered([tree.right for tree in trees], roots),
+        feature=np.concatenate([tree.feature for tree in trees]),
+        threshold=np.concatenate([tree.threshold for tree in trees]),
+        missing_left=np.concatenate([tree.missing_left for tree in trees]),
         cover=np.concatenate([tree.cover for tree in trees]),
         value=np.concatenate([tree.value for tree in trees]),
         depth=max(tree.depth for tree in trees),
         first_output=trees[0].first_output,
-        set_row=renumbered(set_row, first_sets[:-1]) if len(all_sets) else None,
-        left_sets=all_sets,
     )
-    return joined, roots
+    first_sets = np.cumsum([0, *(len(tree.left_sets) for tree in trees)])
+    if first_sets[-1] == 0:
+        return joined, roots
+    n_bytes = max(tree.left_sets.shape[1] for tree in trees)
+    left_sets = np.zeros((first_sets[-1], n_bytes), np.uint8)
+    for first, tree in zip(first_sets[:-1], trees, strict=True):
+        n_sets, its_bytes = tree.left_sets.shape
+        left_sets[first : first + n_sets, :its_bytes] = tree.left_sets
+    set_row = renumbered([tree.set_rows for tree in trees], first_sets[:-1])
+    return replace(joined, set_row=set_row, left_sets=left_sets), roots

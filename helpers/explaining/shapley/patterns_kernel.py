@@ -37,7 +37,7 @@ def add_tree(
     weights: Array,
     values: Array,
 ) -> None:
-    """Add the tree's SHAP values, summed over the background, to `values[row, origin, output]`.
+    """Add the tree's SHAP values, summed over the background, to `values[output, row, origin]`.
 
     The first arguments are those of `ensemble.Tree`. `columns[feature]` holds the rows to explain,
     then the background. Features with the same origin count as one. `weights[a, b]` is the gain.
@@ -49,9 +49,9 @@ def add_tree(
     members[0] = np.arange(n_all)
     players = np.empty(depth + 1, np.int64)  # the origin that each bit stands for
     scratch = np.empty((4, 4 * n_all), np.int64)
-    gains = np.empty((len(values), len(weights)))
+    gains = np.empty((values.shape[1], len(weights)))
 
-    stack: list[Any] = [(0, side, 0, 0, len(values), n_all) for side in (False, True)]
+    stack: list[Any] = [(0, side, 0, 0, values.shape[1], n_all) for side in (False, True)]
     while stack:
         parent, to_left, level, n_bits, n_explained, n_members = stack.pop()
         bit = bit_of(origins[feature[parent]], players, n_bits)
@@ -77,10 +77,13 @@ def add_tree(
         kinds = _tabulate(
             marks[:n_explained], marks[n_explained:n_members], weights, scratch, gains
         )
-        for i in range(n_explained):
-            for bit in range(n_bits):
-                for k in range(value.shape[1]):
-                    values[rows[i], players[bit], k] += gains[kinds[i], bit] * value[node, k]
+        for k in range(value.shape[1]):
+            for i in range(n_explained):
+                if kinds[i] >= 0:
+                    gain = gains[kinds[i]]
+                    of_row = values[k, rows[i]]
+                    for bit in range(n_bits):
+                        of_row[players[bit]] += gain[bit] * value[node, k]
 
 
 @compiled(nogil=True, inline="always")
@@ -104,17 +107,24 @@ def bit_of(origin: int, players: Array, n_bits: int) -> int:
 
 
 @compiled(nogil=True)
-def fill_gains(gain: Array, pattern: int, others: Array, counts: Array, weights: Array) -> None:
-    """What each bit of one row gains at a leaf of value 1, against the background's patterns."""
+def fill_gains(gain: Array, pattern: int, others: Array, counts: Array, weights: Array) -> bool:
+    """What each bit of one row gains at a leaf of value 1, against the background's patterns.
+
+    It returns whether any mix of the row and a background row reaches the leaf.
+    """
     b = _count_bits(pattern)
     gain[:] = 0
     loss = 0.0
+    reached = False
     for i in range(len(others)):
         if pattern & others[i] == 0:
+            reached = True
             a = _count_bits(others[i])
             loss += counts[i] * weights[b, a]
             _add_to_bits(gain, others[i], counts[i] * weights[a, b])
-    _add_to_bits(gain, pattern, -loss)
+    if reached:
+        _add_to_bits(gain, pattern, -loss)
+    return reached
 
 
 @compiled(nogil=True)
@@ -143,16 +153,21 @@ def _keep_those_that_count(
 def _tabulate(
     explained: Array, background: Array, weights: Array, scratch: Array, gains: Array
 ) -> Array:
-    """Fill `gains[kind, bit]` for each distinct pattern to explain, and return each row's kind."""
+    """Fill `gains[kind, bit]` for each distinct pattern to explain, and return each row's kind.
+
+    That is -1 for a row that gains and loses nothing at this leaf.
+    """
     table = scratch[0]  # a hash table
     kinds = scratch[1]
     of_explained, of_background = scratch[2], scratch[3]  # the distinct patterns
     n_of_background = _factorize(background, table, kinds, of_background)
     counts = np.bincount(kinds[: len(background)])
-    for kind in range(_factorize(explained, table, kinds, of_explained)):
-        fill_gains(
-            gains[kind], of_explained[kind], of_background[:n_of_background], counts, weights
-        )
+    others = of_background[:n_of_background]
+    reached = np.empty(_factorize(explained, table, kinds, of_explained), np.bool_)
+    for kind in range(len(reached)):
+        reached[kind] = fill_gains(gains[kind], of_explained[kind], others, counts, weights)
+    for i in range(len(explained)):
+        kinds[i] = kinds[i] if reached[kinds[i]] else -1
     return kinds
 
 
@@ -179,7 +194,7 @@ def _factorize(patterns: Array, table: Array, kinds: Array, distinct: Array) -> 
 @compiled(nogil=True)
 def _count_bits(pattern: int) -> int:
     count = 0
-    while pattern:
+    while pattern:  # the compiler turns this loop into one instruction
         pattern &= pattern - 1
         count += 1
     return count
@@ -187,8 +202,7 @@ def _count_bits(pattern: int) -> int:
 
 @compiled(nogil=True)
 def _add_to_bits(gain: Array, pattern: int, amount: float) -> None:
-    bit = 0
     while pattern:
-        gain[bit] += amount * (pattern & 1)
-        pattern >>= 1
-        bit += 1
+        lowest = pattern & -pattern
+        gain[_count_bits(lowest - 1)] += amount
+        pattern -= lowest

@@ -42,8 +42,8 @@ def _invented(ensemble: Ensemble, given: Array) -> Array:
     numbers = np.where(redrawn, noise, cells).astype(given.dtype)
 
     per_tree = ceil(n_rows * min(n_columns, _MOST_THRESHOLDS) / len(ensemble.trees))
-    for tree in ensemble.trees:
-        nodes = rng.integers(len(tree.left), size=2 * per_tree)  # half of them are leaves
+    for tree, roots in ensemble.joined_trees():
+        nodes = rng.integers(len(tree.left), size=2 * per_tree * len(roots))  # half are leaves
         nodes = nodes[(tree.left[nodes] >= 0) & np.isfinite(tree.threshold[nodes])]
         edges = tree.threshold[nodes].astype(given.dtype)
         towards = rng.choice([-np.inf, np.inf], len(nodes)).astype(given.dtype)

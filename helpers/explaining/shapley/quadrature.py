@@ -15,9 +15,9 @@ from helpers.explaining.shapley.ensemble import Array, Ensemble, Tree, ValuesAnd
 from helpers.explaining.shapley.quadrature_kernel import LARGEST, MISSING, add_tree, lay_out
 from helpers.explaining.shapley.weights import gauss_legendre
 
-_ROWS_AT_ONCE = 2048
-_VALUES_AT_ONCE = 1_000_000  # in a task: they are fewer rows, if each row has many
-_WORK_IN_A_TASK = 20_000_000  # nodes times rows: so little that an interrupt is soon obeyed
+_ROWS_AT_ONCE = 6144
+_VALUES_AT_ONCE = 400_000  # in a task: they are fewer rows, if each row has many
+_WORK_IN_A_TASK = 40_000_000  # nodes times rows: so little that an interrupt is soon obeyed
 
 
 def quadrature_shap(ensemble: Ensemble, cells: Array, interactions: bool = False) -> ValuesAndBase:

@@ -1,7 +1,7 @@
-"""The method of `patterns_kernel.py` for a small tree, against a background of any size.
+"""The method of `patterns_kernel.py` for a tree whose patterns fit in 16 bits.
 
-Its patterns fit in 16 bits, so they index a table directly. And no row is dropped on the way down,
-so the processor can update many rows' patterns in one instruction.
+Such patterns index a table directly. No row is dropped on the way down, so the processor can update
+many rows' patterns in one instruction.
 """
 
 from typing import Any
