@@ -13,6 +13,9 @@ from helpers.explaining.importances import xgboost_importances
 
 MOST_TRAINING_ROWS = 100_000
 MOST_CATEGORIES = 50
+# On fewer cells, xgboost's threads mostly wait for each other. They spin while they do, which on a
+# busy machine takes many times longer than the work.
+_CELLS_WORTH_THREADS = 500_000
 _LARGEST_NUMBER = 1e38  # xgboost computes in float32
 
 
@@ -66,7 +69,12 @@ def fit_reference(X: pd.DataFrame, y: pd.Series, valid: pd.Series) -> Any:
 
     def fit(rows: pd.DataFrame, size: _Size) -> Any:
         return fit_xgboost(
-            rows, y[rows.index], max_depth=size.depth, n_estimators=size.n_trees, learning_rate=0.1
+            rows,
+            y[rows.index],
+            max_depth=size.depth,
+            n_estimators=size.n_trees,
+            learning_rate=0.1,
+            n_jobs=1 if rows.size < _CELLS_WORTH_THREADS else None,
         )
 
     if X.shape[1] > MOST_COLUMNS:
