@@ -19,6 +19,8 @@ SECONDS_FOR = {
     "other exercises": 120,
     "quizzes": 180,
 }
+# A learner looks lessons up in the map of the course, and does not read it through.
+_ROW_OF_THE_MAP = re.compile(r"^\| \[.*\]\(\w+\.ipynb\) \|.*", re.MULTILINE)
 
 
 def contents(lesson_id: str) -> dict[str, int]:
@@ -29,7 +31,7 @@ def contents(lesson_id: str) -> dict[str, int]:
     for cell in read_source(SOURCES[lesson_id]).cells:
         if cell.cell_type == "markdown":
             text, *optional_sections = re.split("## Your turn|## Further reading", cell.source)
-            n_words += len(re.findall(r"\S*\w\S*", text))
+            n_words += len(re.findall(r"\S*\w\S*", _ROW_OF_THE_MAP.sub("", text)))
             if optional_sections:
                 break
         elif "fold" not in cell.metadata:

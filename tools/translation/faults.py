@@ -117,7 +117,7 @@ def _forms(message: Message) -> Iterator[tuple[str, str]]:
 def entry_faults(message: Message, catalogue: Catalog) -> Iterator[str]:
     """What is wrong with one entry."""
     if message.fuzzy:
-        yield "is stale: bring it up to date, then remove its `fuzzy` mark"
+        yield "is stale, or guessed from a similar entry: correct it, then remove its `fuzzy` mark"
         return
     invariants = _INVARIANTS_OF_CODE if message.context == CODE else list(_INVARIANTS)
     for english, translation in _forms(message):
