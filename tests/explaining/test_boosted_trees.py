@@ -1,6 +1,7 @@
 """Our kernels on boosted trees, against the definitions and against each library's own values."""
 
 import itertools
+import tracemalloc
 import warnings
 from math import comb
 from unittest import mock
@@ -195,7 +196,15 @@ def test_values_and_interactions_follow_the_definition(name, only_our_kernels):
 @pytest.mark.slow
 @pytest.mark.parametrize("most_nodes", [0, 1024], ids=["as large trees", "as small trees"])
 @pytest.mark.parametrize(
-    "name", ["xgboost", "xgboost, sparse", "lightgbm", "lightgbm, zero is missing", "histograms"]
+    "name",
+    [
+        "xgboost",
+        "xgboost, sparse",
+        "xgboost, no split",
+        "lightgbm",
+        "lightgbm, zero is missing",
+        "histograms",
+    ],
 )
 def test_values_against_a_background_are_those_of_every_coalition(
     name, most_nodes, only_our_kernels, monkeypatch
@@ -306,3 +315,19 @@ def test_a_deep_forest_gets_the_same_values_from_both_kernels_of_a_background(on
         ):
             found = explain(model, rows, background=X[:30]).values
         np.testing.assert_allclose(found, expected, atol=1e-12)
+
+
+@pytest.mark.slow
+def test_a_sparse_background_is_never_made_dense_all_at_once(monkeypatch):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"shop": rng.integers(3000, size=20_000), "fee": rng.normal(size=20_000)})
+    encode = make_column_transformer((OneHotEncoder(), ["shop"]), remainder="passthrough")
+    model = make_pipeline(encode, xgb()).fit(X, (X["fee"] > 0) | (X["shop"] < 20))
+    explain(model, X[:2], background=X[:9000])  # so that compiling is not counted
+    monkeypatch.setattr(routes, "_VALUES_AT_ONCE", 1_000_000)
+    tracemalloc.start()
+    found = explain(model, X[:2], background=X)
+    _kept, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert not found.error.any()
+    assert peak < len(X) * 3000 * 4 / 4  # a quarter of the dense table, in single precision

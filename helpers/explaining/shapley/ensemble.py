@@ -133,6 +133,20 @@ class Ensemble:
         features = np.concatenate([tree.feature[tree.left >= 0] for tree in self.trees])
         return np.flatnonzero(np.bincount(features))
 
+    def narrowed(self) -> "Ensemble":
+        """The same model for rows of the `used_features` alone, which is all that it encodes."""
+        used = self.used_features
+        return replace(
+            self,
+            trees=[replace(tree, feature=used.searchsorted(tree.feature)) for tree in self.trees],
+            encode=lambda X: self.encode(X)[:, used],
+            categories={
+                place: self.categories[feature]
+                for place, feature in enumerate(used.tolist())
+                if feature in self.categories
+            },
+        )
+
     def joined_trees(self) -> Iterator[tuple[Tree, Array]]:
         """The trees, with small ones joined into one set of arrays, and each root's node there."""
         return map(_joined, batches(self.trees, _NODES_AT_ONCE))

@@ -65,7 +65,7 @@ def pattern_shap(
     trees = ensemble.splitting_trees
     weights = _gain_weights(min(n_origins, max(tree.depth for tree in ensemble.trees)))
     all_by_tables = all(_by_tables(tree, n_origins, len(cells)) for tree in trees)
-    most_rows = max(1, _CELLS_AT_ONCE // cells.shape[1])
+    most_rows = max(1, _CELLS_AT_ONCE // max(cells.shape[1], n_columns))
     n_rows = min(_ROWS_AT_ONCE if all_by_tables else _ROWS_AT_ONCE_IF_LARGE, most_rows)
     n_background = min(_BACKGROUND_AT_ONCE, most_rows)
 

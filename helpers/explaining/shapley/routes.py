@@ -101,16 +101,27 @@ def _leaf_by_leaf(
     n_columns = bound.table.shape[1]
     ensemble = _ensemble(bound, background)
     origins = _origins(bound)
-    if ensemble and origins and patterns.can_compute(ensemble, len(set(origins)), len(background)):
-        of_background = _encoded(bound, ensemble, bound.transformed(background))
-        base = output(background).mean(axis=0)
+    if ensemble is None or not origins:
+        return
+    if not patterns.can_compute(ensemble, len(set(origins)), len(background)):
+        return
+    # Encoding makes a sparse table dense, so it goes by parts, of which we keep the used features.
+    narrow = ensemble.narrowed()
+    of_used = [origins[feature] for feature in ensemble.used_features]
+    size = max(1, _VALUES_AT_ONCE // len(origins))
+    parts = (
+        containers.take(background, slice(start, start + size))
+        for start in range(0, len(background), size)
+    )
+    of_background = np.vstack([_encoded(bound, narrow, bound.transformed(part)) for part in parts])
+    base = output(background).mean(axis=0)
 
-        def compute(X: Any) -> ValuesAndBase:
-            cells = _encoded(bound, ensemble, X)
-            values = patterns.pattern_shap(ensemble, cells, of_background, origins, n_columns)
-            return ValuesAndBase(_per_class(bound, values), base)
+    def compute(X: Any) -> ValuesAndBase:
+        cells = _encoded(bound, narrow, X)
+        values = patterns.pattern_shap(narrow, cells, of_background, of_used, n_columns)
+        return ValuesAndBase(_per_class(bound, values), base)
 
-        yield _in_batches(bound, compute, interactions=False)
+    yield _in_batches(bound, compute, interactions=False)
 
 
 def _origins(bound: BoundModel) -> list[int] | None:
