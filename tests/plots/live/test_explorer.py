@@ -217,7 +217,9 @@ def test_long_names_of_classes_can_be_read(page, live, names, width):
         "all => all.map(e => e.getBoundingClientRect())"
     )
     for a, b in itertools.combinations(boxes, 2):
-        apart = a["right"] <= b["left"] or b["right"] <= a["left"]
-        assert apart or a["bottom"] <= b["top"] or b["bottom"] <= a["top"]
+        shared_width = min(a["right"], b["right"]) - max(a["left"], b["left"])
+        shared_height = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
+        # Firefox reports the box of a text with one more pixel on each side.
+        assert min(shared_width, shared_height) < 2.5
     heads = page.locator(".matrix th")
     assert heads.evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth + 1)")
