@@ -222,4 +222,5 @@ def test_long_names_of_classes_can_be_read(page, live, names, width):
         # Firefox reports the box of a text with one more pixel on each side.
         assert min(shared_width, shared_height) < 2.5
     heads = page.locator(".matrix th")
-    assert heads.evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth + 1)")
+    # A heading may reach into the two pixels between the cells, and no further.
+    assert heads.evaluate_all("all => all.every(e => e.scrollWidth <= e.clientWidth + 2)")
