@@ -4,9 +4,9 @@ import dataclasses
 import inspect
 import textwrap
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple, TypeVar, get_type_hints
+from typing import Any, Literal, NamedTuple, get_type_hints
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from helpers._core.signatures import Function, short_signature
 
 # How the command line takes an option. One that is "python only" has no flag.
 FlagKind = Literal[
@@ -47,12 +47,12 @@ def options_of(record: type) -> list[Option]:
 def takes_options(record: type) -> Callable[[Function], Function]:
     """For a function that takes `**options`: name each in its signature and in its docstring.
 
-    The function is not wrapped. As with `short_signature`, its signature shows no types.
+    The function is not wrapped. Its signature shows no types.
     """
 
     def describe(function: Function) -> Function:
         parameters = [
-            parameter.replace(annotation=parameter.empty)
+            parameter
             for parameter in inspect.signature(function).parameters.values()
             if parameter.kind != parameter.VAR_KEYWORD
         ]
@@ -64,6 +64,6 @@ def takes_options(record: type) -> Callable[[Function], Function]:
             lines += textwrap.wrap(item, _DOCSTRING_WIDTH, subsequent_indent="  ")
         function.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         function.__doc__ = "\n".join(lines)
-        return function
+        return short_signature(function)
 
     return describe
