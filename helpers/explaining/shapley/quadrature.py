@@ -23,8 +23,7 @@ _WORK_IN_A_TASK = 40_000_000  # nodes times rows: so little that an interrupt is
 def quadrature_shap(ensemble: Ensemble, cells: Array, interactions: bool = False) -> ValuesAndBase:
     """The values (rows, features[, features], outputs) of encoded rows, and the base values."""
     used = ensemble.used_features
-    place = np.zeros(cells.shape[1], np.int64)  # of each feature, among those that are used
-    place[used] = np.arange(len(used))
+    trees = ensemble.narrowed().splitting_trees
     n_feature_axes = 2 if interactions else 1
     of_a_row = (len(used),) * n_feature_axes
     # The values of a forest's classes add up to zero, so the last follows from the others.
@@ -38,7 +37,7 @@ def quadrature_shap(ensemble: Ensemble, cells: Array, interactions: bool = False
         singles = lanes.zeros(len(blocks), len(used), n_outputs)
         pairs = lanes.zeros(len(blocks), *of_a_row, n_outputs) if interactions else None
         for tree in batch:
-            _add_tree(tree, place, blocks, singles, pairs)
+            _add_tree(tree, blocks, singles, pairs)
         by_row = _by_row(singles)[: len(rows)]
         return by_row if pairs is None else _with_diagonal(_by_row(pairs)[: len(rows)], by_row)
 
@@ -46,7 +45,7 @@ def quadrature_shap(ensemble: Ensemble, cells: Array, interactions: bool = False
     size = min(_ROWS_AT_ONCE, max(most_rows, lanes.WIDTH))
     chunks = [slice(start, start + size) for start in range(0, len(cells), size)]
     most_nodes = _WORK_IN_A_TASK // min(len(cells), size)
-    tasks = list(itertools.product(chunks, batches(ensemble.splitting_trees, most_nodes)))
+    tasks = list(itertools.product(chunks, batches(trees, most_nodes)))
     of_used = np.zeros((len(cells), *of_a_row, len(ensemble.start)))
     results = in_threads(compute, tasks, _("SHAP values"))
     for (chunk, batch), of_task in zip(tasks, results, strict=True):
@@ -93,9 +92,9 @@ def _with_unused(of_used: Array, used: Array, n_features: int) -> Array:
     return values
 
 
-def _add_tree(tree: Tree, place: Array, blocks: Array, singles: Array, pairs: Array | None) -> None:
+def _add_tree(tree: Tree, blocks: Array, singles: Array, pairs: Array | None) -> None:
     """Prepare the kernel's arguments for one tree, and add that tree's values."""
-    splits, ways, longest = lay_out(*tree.splits(), np.ascontiguousarray(tree.cover), place)
+    splits, ways, longest = lay_out(*tree.splits(), np.ascontiguousarray(tree.cover))
     t, weights = gauss_legendre(longest)
     leaves = np.ascontiguousarray(tree.value[:, : singles.shape[2]])
     scratch = lanes.zeros(4, (tree.depth + 2) * len(t) * leaves.shape[1])

@@ -65,12 +65,11 @@ def lay_out(
     set_row: Array,
     left_sets: Array,
     cover: Array,
-    place: Array,
 ) -> tuple[Array, Array, int]:
     """A tree's splits in the order of the walk, their ways, and the most features above one leaf.
 
     `ways[row, category]` is 1 for left, -1 for right, and 0 for a category that fails a split
-    above. `place` gives the number that each feature has in the kernel's rows.
+    above.
     """
     splits = np.zeros(len(left) // 2, SPLIT)
     ways = np.zeros((len(left_sets), 8 * left_sets.shape[1]), np.int8)
@@ -79,7 +78,7 @@ def lay_out(
     for i in range(len(splits)):
         split = splits[i]
         node, split.parent, split.side = stack.pop()
-        split.feature = place[feature[node]]
+        split.feature = feature[node]
         split.share = cover[left[node]] / cover[node]
         parent = splits[split.parent]
         split.arrival = parent.share if split.side > 0 else 1 - parent.share

@@ -45,12 +45,12 @@ def path_dependent(bound: BoundModel, interactions: bool) -> Iterator[Result]:
     """The values in `additive_units`, by each route that applies, the quickest first."""
     model = bound.adapter.final
     own_routine = boosters.routine_of(bound.adapter.library, interactions)
-    ensemble = None
-    if own_routine is None or len(bound.rows) > _ROWS_NOT_WORTH_A_READING:
-        ensemble = _ensemble(bound, bound.rows)
-    if ensemble is not None:
-        is_little_work = ensemble.n_nodes * len(bound.rows) < _WORTH_THE_QUADRATURE
-        if own_routine is None or interactions or not is_little_work:
+    n_rows = len(bound.rows)
+    if own_routine is None or n_rows > _ROWS_NOT_WORTH_A_READING:
+        at_any_size = own_routine is None or interactions
+        least_nodes = 0 if at_any_size else ceil(_WORTH_THE_QUADRATURE / n_rows)
+        ensemble = _ensemble(bound, bound.rows, least_nodes)
+        if ensemble is not None:
             yield from _by_our_kernels(bound, ensemble, interactions)
     if own_routine is not None:
         yield _by_column(bound, partial(own_routine, model), interactions)
@@ -129,11 +129,13 @@ def _origins(bound: BoundModel) -> list[int] | None:
     return bound.adapter.trace(bound.table.shape[1]).origins
 
 
-def _ensemble(bound: BoundModel, rows: Rows) -> Ensemble | None:
+def _ensemble(bound: BoundModel, rows: Rows, least_nodes: int = 0) -> Ensemble | None:
     """Our reading of the last step's trees, if there is a reader for them and it is proved."""
     step = ceil(len(rows) / _ROWS_IN_A_PROOF)
     sample = bound.transformed(containers.take(rows, slice(None, None, step)))
-    return proved_ensemble(bound.adapter.library, bound.adapter.final, _as_read(bound, sample))
+    return proved_ensemble(
+        bound.adapter.library, bound.adapter.final, _as_read(bound, sample), least_nodes
+    )
 
 
 def _as_read(bound: BoundModel, X: Any) -> Any:

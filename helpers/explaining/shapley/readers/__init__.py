@@ -17,12 +17,17 @@ _READERS = {
 }
 
 
-def proved_ensemble(library: str, model: Any, rows: Any) -> Ensemble | None:
-    """The model's trees, or None unless they give its own output. `rows` is some of its input."""
+def proved_ensemble(library: str, model: Any, rows: Any, least_nodes: int = 0) -> Ensemble | None:
+    """The model's trees, or None unless they give its own output. `rows` is some of its input.
+
+    It is None too, and no proof is made, if they have under `least_nodes` nodes.
+    """
     if library not in _READERS:
         return None
     try:
         reading = _READERS[library](model, rows)
-        return reading.ensemble if reading is not None and holds(reading, rows) else None
+        if reading is None or reading.ensemble.n_nodes < least_nodes:
+            return None
+        return reading.ensemble if holds(reading, rows) else None
     except Exception:  # a subclass, or a later release, may keep its trees in any other way
         return None
